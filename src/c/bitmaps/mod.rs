@@ -1,0 +1,1 @@
+//! Exports for stored bitmaps, selections and their readers.

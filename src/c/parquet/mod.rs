@@ -1,0 +1,1 @@
+//! Exports for Parquet files, options and readers.

@@ -1,0 +1,1 @@
+//! The loops that are written once per instruction set.

@@ -1,0 +1,1 @@
+//! Selected rows of a Parquet file.

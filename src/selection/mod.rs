@@ -1,0 +1,1 @@
+//! Immutable sets of row positions.
