@@ -1,0 +1,66 @@
+//! Decoded rows, laid out as Arrow lays them out. Every offset list starts at 0.
+
+use arrow_buffer::MutableBuffer;
+
+use crate::memory::Charge;
+
+/// The values of one field in a batch.
+#[derive(Debug)]
+pub(crate) struct Column {
+    pub(crate) len: usize,
+    pub(crate) null_count: usize,
+    /// A set bit for each value that is not null, in `len.div_ceil(64)` words. `None` if no value
+    /// is null, and for `Values::Null`.
+    pub(crate) validity: Option<Vec<u64>>,
+    pub(crate) values: Values,
+}
+
+/// A null takes its place among the values, as zeros or as an empty span.
+#[derive(Debug)]
+pub(crate) enum Values {
+    /// Nothing but nulls.
+    Null,
+    /// Booleans, in `len.div_ceil(64)` words.
+    Bits(Vec<u64>),
+    /// `len` values of `DataType::width` bytes each, aligned for any type.
+    Fixed(MutableBuffer),
+    /// Strings and binaries: `len + 1` offsets into `data`.
+    Bytes {
+        offsets: Vec<i32>,
+        data: MutableBuffer,
+    },
+    /// Lists and maps: `len + 1` offsets into the element, or into the key and the value.
+    Repeated {
+        offsets: Vec<i32>,
+        children: Vec<Column>,
+    },
+    Struct(Vec<Column>),
+}
+
+/// Some of a reader's rows: at least one. It owns its memory, so it may outlive the reader.
+#[derive(Debug)]
+pub struct Batch {
+    rows: usize,
+    columns: Vec<Column>,
+    _charge: Charge,
+}
+
+impl Batch {
+    pub(super) fn new(rows: usize, columns: Vec<Column>, bytes: usize) -> Self {
+        Self {
+            rows,
+            columns,
+            _charge: Charge::new(bytes),
+        }
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// One column for each of the reader's fields.
+    pub(crate) fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+}
