@@ -4,7 +4,7 @@
 SYSTEM_PYTHON ?= python3
 VENV ?= $(BUILD)/venv
 PYTHON := $(VENV)/bin/python
-PYTHON_SOURCES := $(wildcard tests/python bench/python)
+PYTHON_SOURCES := $(wildcard tests/python bench/python packaging/*.py)
 
 LINTS += lint-python
 
