@@ -1,0 +1,140 @@
+package dev.rowsift;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.NoSuchFileException;
+
+/**
+ * The natives, and the members that the library looks up by name.
+ *
+ * <p>Signatures hold only primitives and {@code java.*} types, so that they survive shading. A
+ * {@code long} handle must come from a {@link Handle} that stays acquired for the whole call. A
+ * {@code source} argument keeps that {@link SourceAdapter} reachable, since the library holds it
+ * weakly.
+ */
+final class Native {
+  /** The library refuses to load unless it has the same number. Raise it with any change here. */
+  static final int PROTOCOL = 1;
+
+  private static final int INVALID_ARGUMENT = 1;
+  private static final int CORRUPT = 2;
+  private static final int UNSUPPORTED = 3;
+  private static final int IO = 4;
+  private static final int LIMIT_EXCEEDED = 5;
+  private static final int NO_SUCH_FILE = 6;
+
+  private Native() {}
+
+  /** The library finds this class, whatever it is now called, by this method's name. */
+  static void loadRowsiftLibrary(String path) {
+    System.load(path);
+  }
+
+  /** Called by the library to throw its errors. {@code cause} is what a source threw, or null. */
+  static void raise(int kind, byte[] utf8, Throwable cause) throws IOException {
+    if (cause instanceof Error) {
+      // As an IOException, running out of memory could pass for a bad file and be ignored.
+      throw (Error) cause;
+    }
+    String message = new String(utf8, StandardCharsets.UTF_8);
+    switch (kind) {
+      case INVALID_ARGUMENT:
+        throw new IllegalArgumentException(message);
+      case CORRUPT:
+        throw new CorruptDataException(message);
+      case UNSUPPORTED:
+        throw new UnsupportedFeatureException(message);
+      case IO:
+        throw new IOException(message, cause);
+      case LIMIT_EXCEEDED:
+        throw new LimitExceededException(message);
+      case NO_SUCH_FILE:
+        throw new NoSuchFileException(null, null, message);
+      default:
+        throw new InternalException(message);
+    }
+  }
+
+  static native long liveBytes();
+
+  static native void release(int kind, long handle);
+
+  /** Returns the number of ranges. If they do not fit, it may be one short. */
+  static native long bitmapToRanges(byte[] bytes, int offset, int length, int format, long[] out)
+      throws IOException;
+
+  static native long selectionFromBitmap(byte[] bytes, int offset, int length, int format)
+      throws IOException;
+
+  static native long selectionFromRanges(long[] bounds);
+
+  static native long selectionFromPositions(long[] positions);
+
+  static native long selectionCardinality(long selection);
+
+  static native long selectionBound(long selection, boolean last);
+
+  static native boolean selectionContains(long selection, long position);
+
+  static native long selectionCombine(long left, long right, int operation);
+
+  static native long selectionSlice(long selection, long start, long length);
+
+  static native byte[] selectionSerialize(long selection, int format);
+
+  static native long walkOpen(long selection);
+
+  static native int walkPositions(long reader, long[] out, int offset, int length);
+
+  static native int walkRanges(long reader, long[] out, int offset, int length);
+
+  static native long walkSkip(long reader, long count);
+
+  static native void walkSeek(long reader, long position);
+
+  static native int walkWindowOffsets(long reader, long start, int length, int[] out);
+
+  static native int walkWindowMask(long reader, long start, int length, byte[] out);
+
+  static native long fileOpenPath(byte[] path) throws IOException;
+
+  static native long fileOpenBytes(byte[] bytes) throws IOException;
+
+  static native long fileOpenSource(Object source, long size, byte[] footer) throws IOException;
+
+  static native long fileWithSource(long file, Object source, long size) throws IOException;
+
+  static native long fileRows(long file);
+
+  static native long[] fileRowGroups(long file);
+
+  static native byte[] fileSchema(long file) throws IOException;
+
+  static native byte[] fileMetadata(long file, byte[] key);
+
+  static native long readerOpen(
+      long file, long include, long exclude, long[] settings, byte[] projection, byte[] position)
+      throws IOException;
+
+  static native byte[] readerSchema(long reader);
+
+  /** Returns the rows of the next batch, or 0. {@link BatchStorage} describes the arrays. */
+  static native int readerNext(long reader, Object source, Object[] arrays, int[] shape)
+      throws IOException;
+
+  static native long readerSkip(long reader, Object source, long rows) throws IOException;
+
+  static native void readerSetBatchSize(long reader, int rows);
+
+  static native long readerCounter(long reader, int counter);
+
+  static native long readerEstimate(long reader, Object source, int counter) throws IOException;
+
+  /** Returns the address of a stream struct that lives as long as the reader's handle. */
+  static native long readerExport(long reader, Object source);
+
+  static native void requestPut(long address, byte[] bytes, int offset, int length);
+
+  static native ByteBuffer requestView(long address, int length);
+}

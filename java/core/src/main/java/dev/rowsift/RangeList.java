@@ -1,0 +1,114 @@
+package dev.rowsift;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.AbstractList;
+import java.util.Arrays;
+import java.util.RandomAccess;
+
+/**
+ * The ranges of a bitmap, in one array of longs: exact, maximal and in unsigned order.
+ *
+ * <p>A range that would cross 2<sup>63</sup> is split there, so {@code first <= last} also holds
+ * for signed longs. {@link #first(int)} and {@link #last(int)} allocate nothing; {@link #get} makes
+ * a {@link Range} on demand.
+ *
+ * <p>Only {@code load} changes a list. It reuses the array, so keep one list for many bitmaps:
+ * allocating the array can cost more than filling it. A list holds no native memory.
+ */
+public final class RangeList extends AbstractList<Range> implements RandomAccess {
+  private static final long[] NONE = {};
+  private static final int MAX_RANGES = (Integer.MAX_VALUE - 8) / 2;
+
+  private long[] bounds = NONE;
+  private int size;
+
+  /** Creates an empty list. */
+  public RangeList() {}
+
+  /** Drains {@code reader}. */
+  static RangeList of(SelectionReader reader) {
+    RangeList list = new RangeList();
+    list.bounds = new long[64];
+    while (true) {
+      list.size += reader.nextRanges(list.bounds, 2 * list.size);
+      if (2 * list.size < list.bounds.length) {
+        return list;
+      }
+      list.bounds = Arrays.copyOf(list.bounds, lengthFor(list.size + 1L, 2L * list.size));
+    }
+  }
+
+  /**
+   * Replaces the contents with the ranges of a stored bitmap, and returns this list. A failure
+   * leaves the list empty.
+   *
+   * @throws CorruptDataException if the bytes are not one whole bitmap in that format
+   */
+  public RangeList load(byte[] bitmap, BitmapFormat format) throws IOException {
+    return load(bitmap, 0, bitmap.length, format);
+  }
+
+  /** As {@link #load(byte[], BitmapFormat)}, for the remaining bytes. The buffer is not moved. */
+  public RangeList load(ByteBuffer bitmap, BitmapFormat format) throws IOException {
+    ByteBuffer heap = Arguments.onHeap(bitmap);
+    return load(heap.array(), heap.arrayOffset() + heap.position(), heap.remaining(), format);
+  }
+
+  /** As {@link #load(byte[], BitmapFormat)}, for the bytes written so far. */
+  public RangeList load(BitmapOutput bitmap, BitmapFormat format) throws IOException {
+    return load(bitmap.array(), 0, bitmap.size(), format);
+  }
+
+  private RangeList load(byte[] bitmap, int offset, int length, BitmapFormat format)
+      throws IOException {
+    NativeLibrary.require();
+    modCount++;
+    size = 0;
+    while (true) {
+      long[] out = bounds;
+      long count = Native.bitmapToRanges(bitmap, offset, length, format.code, out);
+      if (count <= out.length / 2) {
+        size = (int) count;
+        return this;
+      }
+      // One more, in case a range must be split at 2^63.
+      bounds = new long[lengthFor(count, Math.max(count + 1, out.length * 3L / 4))];
+    }
+  }
+
+  private static int lengthFor(long needed, long wanted) {
+    if (needed > MAX_RANGES) {
+      throw new LimitExceededException(
+          "a list holds at most " + MAX_RANGES + " ranges; stream them with a SelectionReader");
+    }
+    return 2 * (int) Math.min(wanted, MAX_RANGES);
+  }
+
+  /** Returns the first position of range {@code index}. */
+  public long first(int index) {
+    return bounds[slot(index)];
+  }
+
+  /** Returns the last position of range {@code index}, which belongs to the range. */
+  public long last(int index) {
+    return bounds[slot(index) + 1];
+  }
+
+  @Override
+  public Range get(int index) {
+    return Range.of(first(index), last(index));
+  }
+
+  @Override
+  public int size() {
+    return size;
+  }
+
+  private int slot(int index) {
+    if (index < 0 || index >= size) {
+      throw new IndexOutOfBoundsException("range " + index + " of " + size);
+    }
+    return 2 * index;
+  }
+}

@@ -1,0 +1,34 @@
+package dev.rowsift;
+
+import java.util.Optional;
+
+/**
+ * The native library as a whole.
+ *
+ * <p>It loads on first use. If it cannot, every factory method throws {@link UnsatisfiedLinkError}.
+ * Two system properties steer the loading: {@code rowsift.library.path} names a library file to use
+ * instead of the one in the jar, and {@code rowsift.tmpdir} names the directory to extract into.
+ */
+public final class Rowsift {
+  private Rowsift() {}
+
+  /** Loads the library if need be, and says whether it is usable. */
+  public static boolean isAvailable() {
+    return NativeLibrary.FAILURE == null;
+  }
+
+  /** Loads the library if need be, and returns why that failed, with what to do about it. */
+  public static Optional<Throwable> loadFailure() {
+    return Optional.ofNullable(NativeLibrary.FAILURE);
+  }
+
+  /**
+   * Returns the bytes of native memory that selections, files, readers and exported batches hold.
+   * Handles that were collected without being closed are freed first.
+   */
+  public static long liveNativeBytes() {
+    NativeLibrary.require();
+    Handle.closeAbandoned();
+    return Native.liveBytes();
+  }
+}
