@@ -20,6 +20,13 @@ final class Arguments {
     return value;
   }
 
+  static int checkIndex(int index, int size) {
+    if (index < 0 || index >= size) {
+      throw new IndexOutOfBoundsException("index " + index + " of " + size);
+    }
+    return index;
+  }
+
   static int positive(int value, String name) {
     if (value <= 0) {
       throw new IllegalArgumentException(name + " must be positive, but is " + value);

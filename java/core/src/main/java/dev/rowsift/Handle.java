@@ -11,10 +11,11 @@ import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
  * Owns one native object, and frees it exactly once, never under a call.
  *
  * <p>The state is a closed bit and a count of calls in progress. Whoever leaves it closed and
- * unused frees the object, so closing never waits. Abandoned handles are closed by whoever makes
- * the next one: a cleaner thread would pin the class loader.
+ * unused frees the object, so closing never waits. A call ends by writing to the state, so a handle
+ * is never collected under one. Collected handles are freed by whoever makes the next handle: a
+ * cleaner thread would pin the class loader.
  */
-final class Handle extends PhantomReference<Object> {
+final class Handle {
   /** What a handle points to. The library knows these by ordinal. */
   enum Kind {
     SELECTION("selection"),
@@ -29,41 +30,46 @@ final class Handle extends PhantomReference<Object> {
     }
   }
 
+  /** What outlives an abandoned handle. */
+  private static final class Cell extends PhantomReference<Handle> {
+    private final Kind kind;
+    private final long pointer;
+
+    Cell(Handle handle, Kind kind, long pointer) {
+      super(handle, ABANDONED);
+      this.kind = kind;
+      this.pointer = pointer;
+    }
+
+    void free() {
+      if (LIVE.remove(this)) {
+        clear();
+        Native.release(kind.ordinal(), pointer);
+      }
+    }
+  }
+
   private static final int CLOSED = Integer.MIN_VALUE;
   private static final AtomicIntegerFieldUpdater<Handle> STATE =
       AtomicIntegerFieldUpdater.newUpdater(Handle.class, "state");
-  private static final ReferenceQueue<Object> ABANDONED = new ReferenceQueue<>();
+  private static final ReferenceQueue<Handle> ABANDONED = new ReferenceQueue<>();
 
   /** A phantom reference is only queued while it is itself reachable. */
-  private static final Set<Handle> LIVE = ConcurrentHashMap.newKeySet();
+  private static final Set<Cell> LIVE = ConcurrentHashMap.newKeySet();
 
-  private final Kind kind;
-  private final long pointer;
+  private final Cell cell;
   private volatile int state;
 
-  private Handle(Object owner, Kind kind, long pointer) {
-    super(owner, ABANDONED);
-    this.kind = kind;
-    this.pointer = pointer;
+  /** Takes over {@code pointer}, until this handle is closed or collected. */
+  Handle(Kind kind, long pointer) {
+    cell = new Cell(this, kind, pointer);
+    LIVE.add(cell);
+    freeAbandoned();
   }
 
-  /** Takes over {@code pointer}, until it is closed or {@code owner} is collected. */
-  static Handle adopt(Object owner, Kind kind, long pointer) {
-    Handle handle;
-    try {
-      handle = new Handle(owner, kind, pointer);
-    } catch (OutOfMemoryError e) {
-      Native.release(kind.ordinal(), pointer);
-      throw e;
-    }
-    LIVE.add(handle);
-    closeAbandoned();
-    return handle;
-  }
-
-  static void closeAbandoned() {
+  static void freeAbandoned() {
     for (Reference<?> next = ABANDONED.poll(); next != null; next = ABANDONED.poll()) {
-      ((Handle) next).close();
+      ((Cell) next).free();
     }
   }
 
@@ -75,7 +81,7 @@ final class Handle extends PhantomReference<Object> {
         throw closed();
       }
       if (STATE.compareAndSet(this, seen, seen + 1)) {
-        return pointer;
+        return cell.pointer;
       }
     }
   }
@@ -83,15 +89,15 @@ final class Handle extends PhantomReference<Object> {
   /** Returns the pointer, for use by this call alone until {@link #release}. */
   long acquireExclusive() {
     if (STATE.compareAndSet(this, 0, 1)) {
-      return pointer;
+      return cell.pointer;
     }
     checkOpen();
-    throw new IllegalStateException("the " + kind.noun + " is in use by another call");
+    throw new IllegalStateException("the " + cell.kind.noun + " is in use by another call");
   }
 
   void release() {
     if (STATE.decrementAndGet(this) == CLOSED) {
-      free();
+      cell.free();
     }
   }
 
@@ -107,17 +113,11 @@ final class Handle extends PhantomReference<Object> {
       seen = state;
     } while (seen >= 0 && !STATE.compareAndSet(this, seen, seen | CLOSED));
     if (seen == 0) {
-      free();
+      cell.free();
     }
   }
 
-  private void free() {
-    LIVE.remove(this);
-    clear();
-    Native.release(kind.ordinal(), pointer);
-  }
-
   private IllegalStateException closed() {
-    return new IllegalStateException("the " + kind.noun + " is closed");
+    return new IllegalStateException("the " + cell.kind.noun + " is closed");
   }
 }

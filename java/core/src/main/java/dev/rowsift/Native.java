@@ -31,8 +31,9 @@ final class Native {
     System.load(path);
   }
 
-  /** Called by the library to throw its errors. {@code cause} is what a source threw, or null. */
-  static void raise(int kind, byte[] utf8, Throwable cause) throws IOException {
+  /** Called by the library to throw its errors. {@code source} is that of the call, or null. */
+  static void raise(int kind, byte[] utf8, Object source) throws IOException {
+    Throwable cause = kind == IO && source != null ? ((SourceAdapter) source).failure : null;
     if (cause instanceof Error) {
       // As an IOException, running out of memory could pass for a bad file and be ignored.
       throw (Error) cause;
@@ -58,9 +59,11 @@ final class Native {
 
   static native long liveBytes();
 
+  static native byte[] kernelName();
+
   static native void release(int kind, long handle);
 
-  /** Returns the number of ranges. If they do not fit, it may be one short. */
+  /** Returns the number of ranges, whether or not they fit. */
   static native long bitmapToRanges(byte[] bytes, int offset, int length, int format, long[] out)
       throws IOException;
 
@@ -95,7 +98,7 @@ final class Native {
 
   static native int walkWindowOffsets(long reader, long start, int length, int[] out);
 
-  static native int walkWindowMask(long reader, long start, int length, byte[] out);
+  static native int walkWindowMask(long reader, long start, int length, long[] out);
 
   static native long fileOpenPath(byte[] path) throws IOException;
 
@@ -114,14 +117,16 @@ final class Native {
   static native byte[] fileMetadata(long file, byte[] key);
 
   static native long readerOpen(
-      long file, long include, long exclude, long[] settings, byte[] projection, byte[] position)
+      long file, Object source, long size, long include, long exclude, byte[] options)
       throws IOException;
 
   static native byte[] readerSchema(long reader);
 
-  /** Returns the rows of the next batch, or 0. {@link BatchStorage} describes the arrays. */
-  static native int readerNext(long reader, Object source, Object[] arrays, int[] shape)
-      throws IOException;
+  /** Decodes a batch and returns its rows, or 0. {@link BatchStorage} describes the shape. */
+  static native int readerDecode(long reader, Object source, long[] shape) throws IOException;
+
+  /** Copies out the decoded batch. Each array must hold the bytes that the shape gave for it. */
+  static native void readerCopy(long reader, Object[] arrays);
 
   static native long readerSkip(long reader, Object source, long rows) throws IOException;
 
@@ -132,7 +137,7 @@ final class Native {
   static native long readerEstimate(long reader, Object source, int counter) throws IOException;
 
   /** Returns the address of a stream struct that lives as long as the reader's handle. */
-  static native long readerExport(long reader, Object source);
+  static native long readerExport(long reader, Object source) throws IOException;
 
   static native void requestPut(long address, byte[] bytes, int offset, int length);
 

@@ -31,7 +31,7 @@ public final class RangeList extends AbstractList<Range> implements RandomAccess
     RangeList list = new RangeList();
     list.bounds = new long[64];
     while (true) {
-      list.size += reader.nextRanges(list.bounds, 2 * list.size);
+      list.size += reader.nextRanges(list.bounds, list.size);
       if (2 * list.size < list.bounds.length) {
         return list;
       }
@@ -70,11 +70,37 @@ public final class RangeList extends AbstractList<Range> implements RandomAccess
       long count = Native.bitmapToRanges(bitmap, offset, length, format.code, out);
       if (count <= out.length / 2) {
         size = (int) count;
+        splitAtSignBit();
         return this;
       }
-      // One more, in case a range must be split at 2^63.
-      bounds = new long[lengthFor(count, Math.max(count + 1, out.length * 3L / 4))];
+      bounds = new long[lengthFor(count, Math.max(count, out.length * 3L / 4))];
     }
+  }
+
+  private void splitAtSignBit() {
+    int last = findSignChange(bounds, 0, size);
+    if (last < 0) {
+      return;
+    }
+    if (bounds.length == 2 * size) {
+      bounds = Arrays.copyOf(bounds, lengthFor(size + 1L, size + 1L));
+    }
+    System.arraycopy(bounds, last, bounds, last + 2, 2 * size - last);
+    bounds[last] = Long.MAX_VALUE;
+    bounds[last + 1] = Long.MIN_VALUE;
+    size++;
+  }
+
+  /** Returns the index of the end of the range in {@code [from, to)} that crosses 2^63, or -1. */
+  static int findSignChange(long[] bounds, int from, int to) {
+    if (from == to || bounds[2 * from] < 0 || bounds[2 * to - 1] >= 0) {
+      return -1;
+    }
+    int index = 2 * from;
+    while (bounds[index] >= 0) {
+      index++;
+    }
+    return index % 2 == 1 ? index : -1;
   }
 
   private static int lengthFor(long needed, long wanted) {
@@ -106,9 +132,6 @@ public final class RangeList extends AbstractList<Range> implements RandomAccess
   }
 
   private int slot(int index) {
-    if (index < 0 || index >= size) {
-      throw new IndexOutOfBoundsException("range " + index + " of " + size);
-    }
-    return 2 * index;
+    return 2 * Arguments.checkIndex(index, size);
   }
 }

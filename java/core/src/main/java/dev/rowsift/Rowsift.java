@@ -1,5 +1,6 @@
 package dev.rowsift;
 
+import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 
 /**
@@ -22,13 +23,19 @@ public final class Rowsift {
     return Optional.ofNullable(NativeLibrary.FAILURE);
   }
 
+  /** Returns the vector kernels in use: {@code scalar}, {@code avx2} or {@code avx512}. */
+  public static String kernelName() {
+    NativeLibrary.require();
+    return new String(Native.kernelName(), StandardCharsets.UTF_8);
+  }
+
   /**
    * Returns the bytes of native memory that selections, files, readers and exported batches hold.
    * Handles that were collected without being closed are freed first.
    */
   public static long liveNativeBytes() {
     NativeLibrary.require();
-    Handle.closeAbandoned();
+    Handle.freeAbandoned();
     return Native.liveBytes();
   }
 }

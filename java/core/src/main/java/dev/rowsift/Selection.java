@@ -18,7 +18,7 @@ public final class Selection implements AutoCloseable {
   final Handle handle;
 
   private Selection(long pointer) {
-    handle = Handle.adopt(this, Handle.Kind.SELECTION, pointer);
+    handle = new Handle(Handle.Kind.SELECTION, pointer);
   }
 
   /**

@@ -8,7 +8,12 @@ import java.util.Collections;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** What the library calls to read a {@link ByteSource}. It lends native buffers for one call. */
+/**
+ * What the library calls to read a {@link ByteSource}. It lends native buffers for one call.
+ *
+ * <p>Each reader has its own, which keeps what the source threw. The library holds neither
+ * strongly, so nothing that they refer to can keep an abandoned reader alive.
+ */
 final class SourceAdapter {
   /** The lock over the buffers of one call, and whether they may still be written. */
   static final class Loan {
@@ -20,21 +25,33 @@ final class SourceAdapter {
   /** The array that streams are read through, while no request is using it. */
   final AtomicReference<byte[]> spareChunk = new AtomicReference<>();
 
+  /** What the source last threw, or null. */
+  volatile Throwable failure;
+
   SourceAdapter(ByteSource source) {
     this.source = Objects.requireNonNull(source, "source");
   }
 
-  long size() throws IOException {
-    return Arguments.notNegative(source.size(), "the size of the source");
+  /**
+   * Called by the library with a file offset, a length and an address for each range. Returns null,
+   * or the failure in words.
+   */
+  byte[] readForRowsift(long[] ranges) {
+    try {
+      read(ranges);
+      return null;
+    } catch (Throwable thrown) {
+      failure = thrown;
+      return thrown.toString().getBytes(StandardCharsets.UTF_8);
+    }
   }
 
-  /** Called by the library with a file offset, a length and an address for each range. */
-  void read(long[] ranges) throws IOException {
+  private void read(long[] ranges) throws IOException {
     Loan loan = new Loan();
     ReadRequest[] requests = new ReadRequest[ranges.length / 3];
     for (int i = 0; i < requests.length; i++) {
-      requests[i] =
-          new ReadRequest(this, loan, ranges[3 * i], (int) ranges[3 * i + 1], ranges[3 * i + 2]);
+      int length = Math.toIntExact(ranges[3 * i + 1]);
+      requests[i] = new ReadRequest(this, loan, ranges[3 * i], length, ranges[3 * i + 2]);
     }
     try {
       source.read(Collections.unmodifiableList(Arrays.asList(requests)));
@@ -50,10 +67,5 @@ final class SourceAdapter {
             "the source left " + request.remaining() + " bytes unfilled of " + request);
       }
     }
-  }
-
-  /** Called by the library to put what {@link #read} threw into words. */
-  byte[] describe(Throwable failure) {
-    return failure.toString().getBytes(StandardCharsets.UTF_8);
   }
 }

@@ -1,0 +1,139 @@
+package dev.rowsift;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.TimeUnit;
+
+/** A column of a Parquet file, or a part of a nested one. It is immutable. */
+public final class Field {
+  private static final FieldType[] TYPES = FieldType.values();
+  private static final PhysicalType[] PHYSICAL_TYPES = PhysicalType.values();
+  private static final TimeUnit[] UNITS = {
+    null, TimeUnit.MILLISECONDS, TimeUnit.MICROSECONDS, TimeUnit.NANOSECONDS
+  };
+
+  private final String name;
+  private final FieldType type;
+  private final PhysicalType physicalType;
+  private final TimeUnit timeUnit;
+  private final boolean nullable;
+  private final boolean utc;
+  private final int precision;
+  private final int scale;
+  private final int byteWidth;
+  private final OptionalInt id;
+  private final List<Field> children;
+
+  /** Reads what src/jni/schema.rs writes. */
+  private Field(ByteBuffer in) {
+    byte[] utf8 = new byte[in.getInt()];
+    in.get(utf8);
+    name = new String(utf8, StandardCharsets.UTF_8);
+    type = TYPES[in.get()];
+    int physical = in.get();
+    physicalType = physical == 0 ? null : PHYSICAL_TYPES[physical - 1];
+    timeUnit = UNITS[in.get()];
+    nullable = in.get() != 0;
+    utc = in.get() != 0;
+    precision = Byte.toUnsignedInt(in.get());
+    scale = Byte.toUnsignedInt(in.get());
+    id = in.get() != 0 ? OptionalInt.of(in.getInt()) : OptionalInt.empty();
+    byteWidth = in.getInt();
+    children = decode(in);
+  }
+
+  static List<Field> decode(ByteBuffer in) {
+    Field[] fields = new Field[in.getInt()];
+    for (int i = 0; i < fields.length; i++) {
+      fields[i] = new Field(in);
+    }
+    return Collections.unmodifiableList(Arrays.asList(fields));
+  }
+
+  static int indexOf(List<Field> fields, String name) {
+    for (int i = 0; i < fields.size(); i++) {
+      if (name.equals(fields.get(i).name)) {
+        return i;
+      }
+    }
+    throw new IllegalArgumentException("no field is named \"" + name + "\"");
+  }
+
+  /** Returns the name. */
+  public String name() {
+    return name;
+  }
+
+  /** Returns the field id, if the writer gave one. */
+  public OptionalInt id() {
+    return id;
+  }
+
+  /** Returns what the values mean. */
+  public FieldType type() {
+    return type;
+  }
+
+  /** Returns how the values are stored. Nested fields and the position column store none. */
+  public Optional<PhysicalType> physicalType() {
+    return Optional.ofNullable(physicalType);
+  }
+
+  /** Says whether a value may be null. */
+  public boolean isNullable() {
+    return nullable;
+  }
+
+  /** Returns the digits of a DECIMAL, and otherwise 0. */
+  public int precision() {
+    return precision;
+  }
+
+  /** Returns the digits after the point of a DECIMAL, and otherwise 0. */
+  public int scale() {
+    return scale;
+  }
+
+  /** Returns the unit of a TIME or a TIMESTAMP. */
+  public Optional<TimeUnit> timeUnit() {
+    return Optional.ofNullable(timeUnit);
+  }
+
+  /** Says whether this is a TIMESTAMP that names an instant, rather than a local time. */
+  public boolean isUtc() {
+    return utc;
+  }
+
+  /** Returns the bytes of each value in a batch, or 0 if they are bits, vary or are nested. */
+  public int byteWidth() {
+    return byteWidth;
+  }
+
+  /** Returns the element of a LIST, the key and value of a MAP, or the fields of a STRUCT. */
+  public List<Field> children() {
+    return children;
+  }
+
+  @Override
+  public String toString() {
+    return name + ": " + type + parameters() + (nullable ? "" : " NOT NULL");
+  }
+
+  private String parameters() {
+    if (type == FieldType.DECIMAL) {
+      return "(" + precision + ", " + scale + ")";
+    }
+    if (type == FieldType.FIXED_BINARY) {
+      return "(" + byteWidth + ")";
+    }
+    if (timeUnit != null) {
+      return "(" + timeUnit + (utc ? ", UTC)" : ")");
+    }
+    return children.isEmpty() ? "" : children.toString();
+  }
+}

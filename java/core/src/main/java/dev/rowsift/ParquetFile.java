@@ -1,0 +1,187 @@
+package dev.rowsift;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * A Parquet file whose footer has been read. Any number of threads and readers may share it.
+ *
+ * <p>Its readers keep what they need, so it may be closed while they are in use. Opening a file or a
+ * reader throws {@link CorruptDataException} for damage, {@link UnsupportedFeatureException} for
+ * what rowsift does not read, and a plain {@link IOException} when the source fails.
+ */
+public final class ParquetFile implements AutoCloseable {
+  private final Handle handle;
+
+  /** Null for a path or an array, which the library reads itself. */
+  private final ByteSource source;
+
+  private final long size;
+  private volatile List<Field> schema;
+
+  private ParquetFile(long pointer, ByteSource source, long size) {
+    handle = new Handle(Handle.Kind.FILE, pointer);
+    this.source = source;
+    this.size = size;
+  }
+
+  /** Opens a file of the default file system, which is then read without calling into Java. */
+  public static ParquetFile open(Path path) throws IOException {
+    NativeLibrary.require();
+    byte[] name = path.toAbsolutePath().toFile().getPath().getBytes(StandardCharsets.UTF_8);
+    return new ParquetFile(Native.fileOpenPath(name), null, 0);
+  }
+
+  /** Opens a copy of a whole file. */
+  public static ParquetFile open(byte[] bytes) throws IOException {
+    NativeLibrary.require();
+    return new ParquetFile(Native.fileOpenBytes(Objects.requireNonNull(bytes, "bytes")), null, 0);
+  }
+
+  /** Opens a file of the host's own file system, and reads its footer from there. */
+  public static ParquetFile open(ByteSource source) throws IOException {
+    return openSource(source, null);
+  }
+
+  /**
+   * Opens a file whose footer the caller already holds, and reads nothing.
+   *
+   * @param footer the Thrift footer alone, or any tail of the file that holds it
+   */
+  public static ParquetFile open(ByteSource source, byte[] footer) throws IOException {
+    return openSource(source, Objects.requireNonNull(footer, "footer"));
+  }
+
+  private static ParquetFile openSource(ByteSource source, byte[] footer) throws IOException {
+    NativeLibrary.require();
+    long size = sizeOf(source);
+    long pointer = Native.fileOpenSource(new SourceAdapter(source), size, footer);
+    return new ParquetFile(pointer, source, size);
+  }
+
+  private static long sizeOf(ByteSource source) throws IOException {
+    return Arguments.notNegative(source.size(), "the size of the source");
+  }
+
+  /**
+   * Returns the same file read through another source, such as one with a query's own credentials.
+   * The two share the parsed footer and offset indexes, and are closed separately.
+   */
+  public ParquetFile withSource(ByteSource other) throws IOException {
+    long otherSize = sizeOf(other);
+    long pointer = handle.acquire();
+    try {
+      long shared = Native.fileWithSource(pointer, new SourceAdapter(other), otherSize);
+      return new ParquetFile(shared, other, otherSize);
+    } finally {
+      handle.release();
+    }
+  }
+
+  /** Returns the number of rows. */
+  public long rows() {
+    long pointer = handle.acquire();
+    try {
+      return Native.fileRows(pointer);
+    } finally {
+      handle.release();
+    }
+  }
+
+  /** Returns the row groups, in the order of their rows. */
+  public List<RowGroup> rowGroups() {
+    long[] numbers;
+    long pointer = handle.acquire();
+    try {
+      numbers = Native.fileRowGroups(pointer);
+    } finally {
+      handle.release();
+    }
+    List<RowGroup> groups = new ArrayList<>(numbers.length / 4);
+    for (int i = 0; i < numbers.length; i += 4) {
+      groups.add(new RowGroup(numbers[i], numbers[i + 1], numbers[i + 2], numbers[i + 3]));
+    }
+    return Collections.unmodifiableList(groups);
+  }
+
+  /** Returns the top-level fields, as a reader with the default options would return them. */
+  public List<Field> schema() throws IOException {
+    long pointer = handle.acquire();
+    try {
+      if (schema == null) {
+        schema = Field.decode(ByteBuffer.wrap(Native.fileSchema(pointer)));
+      }
+      return schema;
+    } finally {
+      handle.release();
+    }
+  }
+
+  /** Returns a value of the footer's key-value metadata. */
+  public Optional<byte[]> metadata(String key) {
+    byte[] utf8 = key.getBytes(StandardCharsets.UTF_8);
+    long pointer = handle.acquire();
+    try {
+      return Optional.ofNullable(Native.fileMetadata(pointer, utf8));
+    } finally {
+      handle.release();
+    }
+  }
+
+  /**
+   * Opens a reader of the rows in {@code include} that are not in {@code exclude}. It reads nothing
+   * yet, and the selections may be closed at once.
+   *
+   * @param include null for every row
+   * @param exclude null for none
+   * @throws IllegalArgumentException for a position past the file's end, or an unknown column
+   */
+  public ParquetReader reader(Selection include, Selection exclude, ParquetOptions options)
+      throws IOException {
+    byte[] encoded = options.encode();
+    long included = acquire(include);
+    try {
+      long excluded = acquire(exclude);
+      try {
+        return reader(included, excluded, encoded);
+      } finally {
+        release(exclude);
+      }
+    } finally {
+      release(include);
+    }
+  }
+
+  private ParquetReader reader(long include, long exclude, byte[] options) throws IOException {
+    SourceAdapter adapter = source == null ? null : new SourceAdapter(source);
+    long pointer = handle.acquire();
+    try {
+      long reader = Native.readerOpen(pointer, adapter, size, include, exclude, options);
+      return new ParquetReader(reader, adapter);
+    } finally {
+      handle.release();
+    }
+  }
+
+  private static long acquire(Selection selection) {
+    return selection == null ? 0 : selection.handle.acquire();
+  }
+
+  private static void release(Selection selection) {
+    if (selection != null) {
+      selection.handle.release();
+    }
+  }
+
+  @Override
+  public void close() {
+    handle.close();
+  }
+}
