@@ -20,6 +20,7 @@
 
   <modules>
     <module>core</module>
+    <module>paimon-fixtures</module>
   </modules>
 
   <properties>
@@ -32,6 +33,8 @@
     <!-- The last Arrow that runs on Java 8. -->
     <arrow.version>17.0.0</arrow.version>
     <jmh.version>1.37</jmh.version>
+    <paimon.version>2.1.0</paimon.version>
+    <hadoop.version>3.4.1</hadoop.version>
   </properties>
 
   <dependencyManagement>
