@@ -1,1 +1,28 @@
-//! The loops that are written once per instruction set.
+//! The loops that are compiled once per instruction set, and the choice between them.
+//!
+//! Each algorithm is written once, in portable code, over the few [`steps::Steps`] that gain from
+//! hand-picked instructions. No kernel relies on its input being valid to stay inside its buffers.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod container;
+mod count;
+mod dispatch;
+mod expand;
+mod level;
+mod output;
+mod steps;
+
+pub(crate) use self::container::{Container, Le16, Le64, Run, SPAN, WORDS, run_bounds, run_of};
+pub(crate) use self::dispatch::{
+    array_positions, bitset_positions, count_bits, count_in_runs, nth_bit, run_positions,
+    survey_array, survey_bitset, survey_runs,
+};
+#[cfg(any(test, fuzzing))]
+pub use self::level::for_each_kernel;
+pub use self::level::kernel_name;
+pub(crate) use self::level::{Level, level};
+pub use self::output::Range;
+pub(crate) use self::output::{Output, Position, RangeWriter};

@@ -1,1 +1,14 @@
-//! Immutable sets of row positions.
+//! Immutable sets of row positions, and readers over them.
+
+mod algebra;
+mod builder;
+mod construct;
+mod cursor;
+mod mask;
+mod reader;
+mod set;
+mod slice;
+mod store;
+
+pub use self::reader::SelectionReader;
+pub use self::set::Selection;

@@ -1,0 +1,44 @@
+//! Stored bytes straight to ranges, in one pass and with no copy.
+
+use super::format::{Format, visit};
+use crate::error::Result;
+use crate::kernel::{Output, Range, RangeWriter};
+
+/// Writes a stored bitmap's exact, maximal ranges in ascending order, and returns how many it has.
+///
+/// If that is more than `out.len()`, `out` holds the first of them: so an empty `out` just checks
+/// and counts. Anything in `out` past the count, or after a failure, is unspecified.
+///
+/// ```
+/// use rowsift::{Format, Range, Selection, bitmap_to_ranges};
+///
+/// let bytes = Selection::from_positions(&[3, 4, 5, 9])?.serialize(Format::Roaring32)?;
+/// let count = bitmap_to_ranges(&bytes, Format::Roaring32, &mut [])?;
+/// let mut ranges = vec![Range::default(); count];
+/// bitmap_to_ranges(&bytes, Format::Roaring32, &mut ranges)?;
+/// assert_eq!(ranges, [Range { first: 3, last: 5 }, Range { first: 9, last: 9 }]);
+/// # Ok::<(), rowsift::Error>(())
+/// ```
+///
+/// # Errors
+/// [`Corrupt`](crate::ErrorKind::Corrupt) if any part of the bitmap is damaged, whatever the room.
+pub fn bitmap_to_ranges(bytes: &[u8], format: Format, out: &mut [Range]) -> Result<usize> {
+    write_ranges(bytes, format, out.into())
+}
+
+/// [`bitmap_to_ranges`] into room that need not be initialized.
+pub(crate) fn write_ranges(bytes: &[u8], format: Format, out: Output<'_, Range>) -> Result<usize> {
+    let mut writer = RangeWriter::new(out);
+    let mut count = 0usize;
+    // The key of a container that could continue the latest range.
+    let mut continuing = None;
+    visit(bytes, format, |stored, ranges| {
+        let container = stored.container;
+        let joined = continuing == Some(stored.key) && container.touches_start();
+        count = count.saturating_add(ranges as usize - usize::from(joined));
+        continuing = container.touches_end().then_some(stored.key + 1);
+        writer.push(stored.key << 16, container, 0);
+        Ok(())
+    })?;
+    Ok(count)
+}

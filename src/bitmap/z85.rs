@@ -1,0 +1,40 @@
+//! Z85: five characters for each four bytes.
+
+use crate::error::{Error, Result};
+
+const ALPHABET: &[u8; 85] =
+    b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#";
+
+const DIGITS: [Option<u8>; 256] = {
+    let (mut digits, mut digit) = ([None; 256], 0);
+    while digit < ALPHABET.len() {
+        digits[ALPHABET[digit] as usize] = Some(digit as u8);
+        digit += 1;
+    }
+    digits
+};
+
+pub(super) fn decode(text: &[u8]) -> Result<Vec<u8>> {
+    let (groups, []) = text.as_chunks::<5>() else {
+        return Err(Error::corrupt(format_args!(
+            "Z85 text comes in fives, and this has {} characters",
+            text.len()
+        )));
+    };
+    let mut bytes = Vec::new();
+    for (index, group) in groups.iter().enumerate() {
+        let value = group.iter().try_fold(0u32, |value, &character| {
+            let digit = DIGITS[usize::from(character)]?;
+            value.checked_mul(85)?.checked_add(digit.into())
+        });
+        let value = value.ok_or_else(|| {
+            Error::corrupt(format_args!(
+                "\"{}\" at character {} is not Z85",
+                group.escape_ascii(),
+                index * 5
+            ))
+        })?;
+        bytes.extend(value.to_be_bytes());
+    }
+    Ok(bytes)
+}

@@ -1,0 +1,68 @@
+//! Compiles each portable loop for each instruction set, and calls the one that [`level`] names.
+
+use std::mem::MaybeUninit;
+
+use super::container::{Le16, Le64, Run, WORDS};
+use super::count::{self, Survey};
+use super::expand;
+use super::output::{Output, Position};
+use super::steps::Scalar;
+#[cfg(target_arch = "x86_64")]
+use super::{Level, avx2::Avx2, avx512::Avx512, level};
+
+macro_rules! dispatch {
+    ($(
+        $visibility:vis fn $module:ident::$name:ident$(<$generic:ident>)?
+            ($($argument:ident: $type:ty),*) -> $result:ty;
+    )*) => {$(
+        #[inline]
+        $visibility fn $name$(<$generic: Position>)?($($argument: $type),*) -> $result {
+            #[inline(never)]
+            fn scalar$(<$generic: Position>)?($($argument: $type),*) -> $result {
+                $module::$name(Scalar, $($argument),*)
+            }
+            #[cfg(target_arch = "x86_64")]
+            {
+                #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+                fn avx2$(<$generic: Position>)?($($argument: $type),*) -> $result {
+                    $module::$name(Avx2::new(), $($argument),*)
+                }
+                #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512vl")]
+                #[target_feature(enable = "avx512dq,avx512vbmi,avx512vbmi2,avx512vpopcntdq")]
+                fn avx512$(<$generic: Position>)?($($argument: $type),*) -> $result {
+                    $module::$name(Avx512::new(), $($argument),*)
+                }
+                match level() {
+                    // SAFETY: the level proves that the processor has these features.
+                    Level::Avx512 => return unsafe { avx512($($argument),*) },
+                    // SAFETY: likewise.
+                    Level::Avx2 => return unsafe { avx2($($argument),*) },
+                    Level::Scalar => {}
+                }
+            }
+            scalar($($argument),*)
+        }
+    )*};
+}
+
+type Edges = [MaybeUninit<u64>];
+type Bitset = [Le64; WORDS];
+
+dispatch! {
+    pub(crate) fn count::survey_array(values: &[Le16]) -> Option<Survey>;
+    pub(crate) fn count::survey_bitset(words: &Bitset) -> Survey;
+    pub(crate) fn count::survey_runs(runs: &[Run]) -> Option<Survey>;
+    pub(crate) fn count::count_bits(words: &[Le64]) -> u64;
+    pub(crate) fn count::count_in_runs(runs: &[Run]) -> u32;
+    pub(crate) fn count::nth_bit(words: &Bitset, from: u32, n: u32) -> Result<u32, u32>;
+
+    pub(super) fn expand::array_edges(values: &[Le16], base: u64, out: &mut Edges) -> usize;
+    pub(super) fn expand::bitset_edges(words: &Bitset, from: u32, base: u64, out: &mut Edges) -> usize;
+    pub(super) fn expand::run_edges(runs: &[Run], from: u32, base: u64, out: &mut Edges) -> usize;
+
+    pub(crate) fn expand::array_positions<T>(values: &[Le16], base: u64, out: Output<'_, T>) -> usize;
+    pub(crate) fn expand::bitset_positions<T>(words: &Bitset, from: u32, base: u64, out: Output<'_, T>)
+        -> (usize, u32);
+    pub(crate) fn expand::run_positions<T>(runs: &[Run], from: u32, base: u64, out: Output<'_, T>)
+        -> (usize, usize, u32);
+}

@@ -1,0 +1,159 @@
+//! And, or and and-not, container by container.
+//!
+//! A container that has no partner, or a full one, is copied or dropped. Two small ones are merged
+//! as runs. Any other pair is combined as bitsets, which costs the same whatever they hold.
+
+use super::Selection;
+use super::builder::{Builder, append_run};
+use super::store::Part;
+use crate::bitmap::Stored;
+use crate::error::Result;
+use crate::kernel::{Container, Run, SPAN, WORDS, run_bounds};
+
+/// Up to this many bytes of containers, going through their runs beats going through a bitset.
+pub(super) const SMALL: usize = 512;
+
+impl Selection {
+    /// The positions that are in both selections.
+    ///
+    /// # Errors
+    /// [`LimitExceeded`](crate::ErrorKind::LimitExceeded) if memory runs out.
+    pub fn and(&self, other: &Self) -> Result<Self> {
+        combine(self, other, |left, right| left & right)
+    }
+
+    /// The positions that are in either selection.
+    ///
+    /// # Errors
+    /// [`LimitExceeded`](crate::ErrorKind::LimitExceeded) if memory runs out.
+    pub fn or(&self, other: &Self) -> Result<Self> {
+        combine(self, other, |left, right| left | right)
+    }
+
+    /// The positions that are in this selection and not in `other`.
+    ///
+    /// # Errors
+    /// [`LimitExceeded`](crate::ErrorKind::LimitExceeded) if memory runs out.
+    pub fn and_not(&self, other: &Self) -> Result<Self> {
+        combine(self, other, |left, right| left & !right)
+    }
+}
+
+/// `operation` works on 64 positions at a time, and selects none that neither side has.
+fn combine(
+    left: &Selection,
+    right: &Selection,
+    operation: impl Fn(u64, u64) -> u64 + Copy,
+) -> Result<Selection> {
+    let (keeps_left, keeps_right) = (operation(1, 0) != 0, operation(0, 1) != 0);
+    if keeps_left && right.cardinality() == 0 {
+        return Ok(left.clone());
+    }
+    let mut builder = Builder::default();
+    let mut runs = Vec::new();
+    let (left, right) = (&*left.0, &*right.0);
+    let (mut at_left, mut at_right) = (0, 0);
+    loop {
+        match (left.get(at_left), right.get(at_right)) {
+            (Some(one), Some(other)) if one.key == other.key => {
+                combine_pair(&mut builder, &mut runs, one, other, operation)?;
+                at_left += 1;
+                at_right += 1;
+            }
+            (Some(one), other) if other.is_none_or(|other| one.key < other.key) => match other {
+                _ if keeps_left => {
+                    builder.push(one)?;
+                    at_left += 1;
+                }
+                Some(other) => at_left = left.find_position(other.key << 16),
+                None => break,
+            },
+            (_, Some(other)) if keeps_right => {
+                builder.push(other)?;
+                at_right += 1;
+            }
+            (Some(one), Some(_)) => at_right = right.find_position(one.key << 16),
+            _ => break,
+        }
+    }
+    Ok(builder.finish())
+}
+
+fn combine_pair(
+    builder: &mut Builder,
+    runs: &mut Vec<Run>,
+    left: Stored<'_>,
+    right: Stored<'_>,
+    operation: impl Fn(u64, u64) -> u64,
+) -> Result<()> {
+    // Beside a full container, the result depends only on the fate of the other's 1 and 0.
+    let beside_full = if right.cardinality == SPAN {
+        Some((left, right, operation(0b10, 0b11)))
+    } else if left.cardinality == SPAN {
+        Some((right, left, operation(0b11, 0b10)))
+    } else {
+        None
+    };
+    match beside_full {
+        Some((_, _, 0b00)) => Ok(()),
+        Some((other, _, 0b10)) => builder.push(other),
+        Some((_, full, 0b11)) => builder.push(full),
+        _ if left.container.bytes().len() + right.container.bytes().len() <= SMALL => {
+            merge_runs(runs, left.container, right.container, operation);
+            builder.push_runs(left.key, runs)
+        }
+        _ => {
+            let (mut words, mut others) = ([0; WORDS], [0; WORDS]);
+            for (stored, words) in [(left, &mut words), (right, &mut others)] {
+                Part {
+                    stored,
+                    from: 0,
+                    to: SPAN,
+                }
+                .set_bits(words, 0);
+            }
+            for (word, &other) in words.iter_mut().zip(&others) {
+                *word = operation(*word, other);
+            }
+            builder.push_words(left.key, &mut words)
+        }
+    }
+}
+
+/// Sweeps over the places where either side's runs start or end.
+fn merge_runs(
+    runs: &mut Vec<Run>,
+    left: Container<'_>,
+    right: Container<'_>,
+    operation: impl Fn(u64, u64) -> u64,
+) {
+    runs.clear();
+    let mut sides = [(left, 0), (right, 0)];
+    let mut at = 0;
+    while at < SPAN {
+        let [(in_left, left_change), (in_right, right_change)] =
+            sides.each_mut().map(|(container, slot)| {
+                *slot += usize::from(span(*container, *slot).is_some_and(|(_, end)| end <= at));
+                let (start, end) = span(*container, *slot).unwrap_or((SPAN, SPAN));
+                if start <= at { (1, end) } else { (0, start) }
+            });
+        let change = left_change.min(right_change);
+        if operation(in_left, in_right) != 0 {
+            append_run(runs, at, change);
+        }
+        at = change;
+    }
+}
+
+/// The bounds of the value or run at `slot` of a container that is [`SMALL`].
+#[inline]
+pub(super) fn span(container: Container<'_>, slot: usize) -> Option<(u32, u32)> {
+    match container {
+        Container::Array(values) => {
+            let value = u32::from(u16::from_le_bytes(*values.get(slot)?));
+            Some((value, value + 1))
+        }
+        Container::Runs(runs) => runs.get(slot).map(|&run| run_bounds(run)),
+        Container::Bitset(_) => unreachable!("a bitset is not small"),
+    }
+}
