@@ -101,8 +101,12 @@ final class BatchStorage {
     }
   }
 
+  /**
+   * Has a byte to spare. Engines hand out an array itself, and not a copy, when one value fills it,
+   * and the next batch would then overwrite that value.
+   */
   private byte[] bytes(int at) {
-    return (byte[]) array(at, VALUES, byte.class, Byte.BYTES);
+    return (byte[]) reserve(at, VALUES, byte.class, length(bytes(at, VALUES) + 1));
   }
 
   private long bytes(int at, int buffer) {
@@ -118,7 +122,10 @@ final class BatchStorage {
   }
 
   private Object array(int at, int buffer, Class<?> element, int width) {
-    int needed = length((bytes(at, buffer) + width - 1) / width);
+    return reserve(at, buffer, element, length((bytes(at, buffer) + width - 1) / width));
+  }
+
+  private Object reserve(int at, int buffer, Class<?> element, int needed) {
     Object array = arrays[BUFFERS * at + buffer];
     if (array == null || Array.getLength(array) < needed) {
       // A buffer that has grown once varies in size, so it gets room to spare.

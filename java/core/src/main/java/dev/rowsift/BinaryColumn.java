@@ -30,7 +30,7 @@ public final class BinaryColumn extends Column {
     return offsets;
   }
 
-  /** Returns the bytes of all values, back to back. */
+  /** Returns the bytes of all values, back to back, in an array that is always longer. */
   public byte[] data() {
     return data;
   }

@@ -18,7 +18,7 @@ public final class FixedBinaryColumn extends Column {
     return Arrays.copyOfRange(data, start, start + width);
   }
 
-  /** Returns the bytes of all values, back to back: {@link Field#byteWidth} each. */
+  /** Returns all values, {@link Field#byteWidth} bytes each, in an array that is always longer. */
   public byte[] data() {
     return data;
   }

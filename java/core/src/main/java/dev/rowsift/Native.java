@@ -14,8 +14,8 @@ import java.nio.file.NoSuchFileException;
  * weakly.
  */
 final class Native {
-  /** The library refuses to load unless it has the same number. Raise it with any change here. */
-  static final int PROTOCOL = 1;
+  /** A library is used only if it has the same number. Raise it with any change here. */
+  private static final int PROTOCOL = 1;
 
   private static final int INVALID_ARGUMENT = 1;
   private static final int CORRUPT = 2;
@@ -29,6 +29,9 @@ final class Native {
   /** The library finds this class, whatever it is now called, by this method's name. */
   static void loadRowsiftLibrary(String path) {
     System.load(path);
+    if (protocol() != PROTOCOL) {
+      throw new UnsatisfiedLinkError("the library is of another version than this jar");
+    }
   }
 
   /** Called by the library to throw its errors. {@code source} is that of the call, or null. */
@@ -56,6 +59,10 @@ final class Native {
         throw new InternalException(message);
     }
   }
+
+  private static native int protocol();
+
+  static native byte[] version();
 
   static native long liveBytes();
 

@@ -23,6 +23,12 @@ public final class Rowsift {
     return Optional.ofNullable(NativeLibrary.FAILURE);
   }
 
+  /** Returns the version of the library, such as {@code 1.2.3}. */
+  public static String version() {
+    NativeLibrary.require();
+    return new String(Native.version(), StandardCharsets.UTF_8);
+  }
+
   /** Returns the vector kernels in use: {@code scalar}, {@code avx2} or {@code avx512}. */
   public static String kernelName() {
     NativeLibrary.require();
