@@ -144,7 +144,7 @@ extern "C" {
 // The library's version, such as "1.2.3". The string is static.
 const char *rowsift_version(void);
 
-// The kernels in use: "scalar", "avx2" or "avx512". The string is static.
+// The kernels in use: "scalar" or "avx2". A later release may add names. The string is static.
 //
 // They are the best that the processor has. The environment variable ROWSIFT_KERNEL, read on
 // first use, can name a lower one; any other value is ignored.

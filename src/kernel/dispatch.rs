@@ -8,7 +8,7 @@ use super::expand;
 use super::output::{Output, Position};
 use super::steps::Scalar;
 #[cfg(target_arch = "x86_64")]
-use super::{Level, avx2::Avx2, avx512::Avx512, level};
+use super::{Level, avx2::Avx2, level};
 
 macro_rules! dispatch {
     ($(
@@ -27,17 +27,9 @@ macro_rules! dispatch {
                 fn avx2$(<$generic: Position>)?($($argument: $type),*) -> $result {
                     $module::$name(Avx2::new(), $($argument),*)
                 }
-                #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512vl")]
-                #[target_feature(enable = "avx512dq,avx512vbmi,avx512vbmi2,avx512vpopcntdq")]
-                fn avx512$(<$generic: Position>)?($($argument: $type),*) -> $result {
-                    $module::$name(Avx512::new(), $($argument),*)
-                }
-                match level() {
+                if level() == Level::Avx2 {
                     // SAFETY: the level proves that the processor has these features.
-                    Level::Avx512 => return unsafe { avx512($($argument),*) },
-                    // SAFETY: likewise.
-                    Level::Avx2 => return unsafe { avx2($($argument),*) },
-                    Level::Scalar => {}
+                    return unsafe { avx2($($argument),*) };
                 }
             }
             scalar($($argument),*)

@@ -10,18 +10,15 @@ pub(crate) enum Level {
     Scalar,
     /// AVX2, BMI1, BMI2, LZCNT and POPCNT.
     Avx2,
-    /// Also AVX-512 F, BW, VL, DQ, VBMI, VBMI2 and VPOPCNTDQ.
-    Avx512,
 }
 
 impl Level {
-    const ALL: [Self; 3] = [Self::Scalar, Self::Avx2, Self::Avx512];
+    const ALL: [Self; 2] = [Self::Scalar, Self::Avx2];
 
     pub(crate) fn name(self) -> &'static CStr {
         match self {
             Self::Scalar => c"scalar",
             Self::Avx2 => c"avx2",
-            Self::Avx512 => c"avx512",
         }
     }
 
@@ -37,14 +34,10 @@ impl Level {
         macro_rules! has {
             ($($feature:tt)*) => { $(is_x86_feature_detected!($feature))&&* };
         }
-        if !has!("avx2" "bmi1" "bmi2" "lzcnt" "popcnt") {
-            Self::Scalar
-        } else if has!("avx512f" "avx512bw" "avx512vl" "avx512dq")
-            && has!("avx512vbmi" "avx512vbmi2" "avx512vpopcntdq")
-        {
-            Self::Avx512
-        } else {
+        if has!("avx2" "bmi1" "bmi2" "lzcnt" "popcnt") {
             Self::Avx2
+        } else {
+            Self::Scalar
         }
     }
 
@@ -68,7 +61,7 @@ pub(crate) fn level() -> Level {
     *CHOSEN
 }
 
-/// The kernels in use: `"scalar"`, `"avx2"` or `"avx512"`.
+/// The kernels in use: `"scalar"` or `"avx2"`. A later release may add names.
 ///
 /// They are the best that the processor has. The environment variable `ROWSIFT_KERNEL`, read on
 /// first use, can name a lower one; any other value is ignored.
@@ -96,9 +89,9 @@ mod tests {
 
     #[test]
     fn a_name_lowers_the_level_and_never_raises_it() {
-        assert_eq!(Level::choose(Level::Avx512, b"scalar"), Level::Scalar);
-        assert_eq!(Level::choose(Level::Avx512, b"AVX2"), Level::Avx2);
-        assert_eq!(Level::choose(Level::Avx2, b"avx512"), Level::Avx2);
+        assert_eq!(Level::choose(Level::Avx2, b"SCALAR"), Level::Scalar);
+        assert_eq!(Level::choose(Level::Avx2, b"avx2"), Level::Avx2);
+        assert_eq!(Level::choose(Level::Scalar, b"avx2"), Level::Scalar);
     }
 
     #[test]

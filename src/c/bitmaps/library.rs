@@ -8,7 +8,7 @@ pub extern "C" fn rowsift_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
 }
 
-/// The kernels in use: "scalar", "avx2" or "avx512". The string is static.
+/// The kernels in use: "scalar" or "avx2". A later release may add names. The string is static.
 ///
 /// They are the best that the processor has. The environment variable ROWSIFT_KERNEL, read on
 /// first use, can name a lower one; any other value is ignored.
