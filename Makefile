@@ -63,3 +63,7 @@ help:
 	@echo 'make test         $(TESTS)'
 	@echo 'make bench        $(BENCHES)'
 	@echo 'make lint         $(LINTS)'
+	@echo 'make install       the libraries and headers, under PREFIX ($(PREFIX))'
+	@echo 'make install-jars  the jars, in the local Maven repository'
+	@echo 'make dist          the release archive and jars, in $(DIST)'
+	@echo 'make test-install  C, C++, Maven and Rust programs built against a release'

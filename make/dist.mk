@@ -11,7 +11,7 @@ DIST_NATIVES := $(DIST_STAGE)/natives
 # Zig links against an old glibc's symbols, whatever this machine has.
 GLIBC := 2.17
 ZIG_VENV := $(BUILD)/dist-venv
-ZIG := $(ZIG_VENV)/bin/python -m ziglang
+ZIG := $(abspath $(ZIG_VENV))/bin/python -m ziglang
 ZIGBUILD := PATH="$(abspath $(ZIG_VENV))/bin:$$PATH" $(CARGO) zigbuild --locked --release --features jni
 # $(call dist_dir,ARCH) is where that architecture's libraries are built.
 dist_dir = $(TARGET_DIR)/$1-unknown-linux-gnu/release
@@ -21,10 +21,14 @@ AARCH64_RUSTC ?= rustc
 AARCH64_STD = $(wildcard $(shell $(AARCH64_RUSTC) --print target-libdir --target aarch64-unknown-linux-gnu))
 DIST_ARCHES = $(sort $(DIST_ARCH) $(if $(AARCH64_STD),aarch64))
 
-.PHONY: install dist dist-archive dist-jars dist-jars-from-natives dist-x86_64 dist-aarch64 zig-env
+.PHONY: install install-jars dist dist-archive dist-jars dist-jars-from-natives
+.PHONY: dist-x86_64 dist-aarch64 zig-env
 
 install: native
 	@packaging/install-tree $(VERSION) $(NATIVE_DIR) '$(DESTDIR)$(PREFIX)' '$(LIBDIR)' '$(PREFIX)'
+
+install-jars: dist-jars
+	@MVN='$(MVN)' packaging/install-jars $(VERSION) $(DIST)
 
 dist: dist-archive dist-jars
 	cd $(DIST) && sha256sum *.tar.gz *.jar *.pom >SHA256SUMS

@@ -10,6 +10,7 @@ test-rust:
 
 lint-rustfmt:
 	$(CARGO) fmt --all --check
+	rustfmt --edition 2024 --check tests/install/consumers/*.rs
 
 lint-clippy:
 	$(CARGO) clippy --locked --workspace --all-targets --features jni -- -D warnings

@@ -6,6 +6,8 @@ import sys
 from pathlib import Path
 
 LICENSE_FILES = ("LICENSE", "LICENCE", "COPYING", "NOTICE")
+# zstd offers BSD-3-Clause or GPL-2.0, and we take the first.
+DECLINED = "zstd/COPYING"
 
 
 def cargo(*arguments: str) -> str:
@@ -19,7 +21,9 @@ def license_texts(crate: Path) -> list[str]:
     return [
         file.read_text(encoding="utf-8", errors="replace").strip()
         for file in files
-        if file.is_file() and file.name.upper().startswith(LICENSE_FILES)
+        if file.is_file()
+        and file.name.upper().startswith(LICENSE_FILES)
+        and not file.match(DECLINED)
     ]
 
 

@@ -22,11 +22,18 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     steps:
+      # Cargo cannot fetch a git dependency from a shallow clone.
       - uses: actions/checkout@v4
+        with: { fetch-depth: 0 }
       - uses: actions/setup-java@v4
         with: { distribution: temurin, java-version: 17, cache: maven }
-      - run: sudo apt-get update && sudo apt-get install --yes libzstd-dev valgrind
-      - run: make --keep-going test demo test-install
+      - name: Install the tools
+        run: |
+          sudo apt-get update
+          sudo apt-get install --yes clang-format-14 libzstd-dev shellcheck valgrind
+          GOBIN="$HOME/.cargo/bin" go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.7
+          rustup default 1.95.0 && rustup component add clippy rustfmt
+      - run: make --keep-going lint test demo test-install CLANG_FORMAT=clang-format-14
 
   library:
     name: ${{ matrix.platform }}
