@@ -24,7 +24,8 @@ DIST_ARCHES = $(sort $(DIST_ARCH) $(if $(AARCH64_STD),aarch64))
 .PHONY: install install-jars dist dist-archive dist-jars dist-jars-from-natives
 .PHONY: dist-x86_64 dist-aarch64 zig-env
 
-install: native
+# Under sudo there is seldom a Cargo on PATH, and then this takes what `make` built.
+install: $(if $(shell command -v $(firstword $(CARGO))),native)
 	@packaging/install-tree $(VERSION) $(NATIVE_DIR) '$(DESTDIR)$(PREFIX)' '$(LIBDIR)' '$(PREFIX)'
 
 install-jars: dist-jars

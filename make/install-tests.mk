@@ -10,12 +10,18 @@ AARCH64_PROGRAMS = $(filter %.c.out,$(call c_programs,aarch64))
 
 TESTS += test-abi
 
-.PHONY: test-abi test-install test-install-native test-install-jars test-install-crate test-aarch64
+.PHONY: test-abi test-install test-aarch64
+.PHONY: test-install-c test-install-native test-install-jars test-install-crate
 
 test-abi: native $(SAMPLE)
 	@$(CONSUMER_ENV) tests/abi/check $(NATIVE_DIR)
 
-test-install: test-install-native test-install-jars test-install-crate
+test-install: test-install-c test-install-native test-install-jars test-install-crate
+
+# The released library has another linker and unwinder than `native`, whose place it takes here.
+test-install-c: dist-$(DIST_ARCH) $(SAMPLE) $(call c_programs,plain)
+	@scripts/run-programs released 'env LD_PRELOAD=$(call dist_dir,$(DIST_ARCH))/librowsift.so' \
+		$(SAMPLE) $(call c_programs,plain)
 
 test-install-native: dist-archive $(SAMPLE)
 	@$(CONSUMER_ENV) ZIG='$(ZIG)' tests/install/check-native $(DIST)/$(DIST_NAME).tar.gz
