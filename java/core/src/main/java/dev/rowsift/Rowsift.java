@@ -29,7 +29,7 @@ public final class Rowsift {
     return new String(Native.version(), StandardCharsets.UTF_8);
   }
 
-  /** Returns the vector kernels in use: {@code scalar}, {@code avx2} or {@code avx512}. */
+  /** Returns the vector kernels in use: {@code scalar} or {@code avx2}. */
   public static String kernelName() {
     NativeLibrary.require();
     return new String(Native.kernelName(), StandardCharsets.UTF_8);
