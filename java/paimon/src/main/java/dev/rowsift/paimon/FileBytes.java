@@ -1,0 +1,229 @@
+package dev.rowsift.paimon;
+
+import dev.rowsift.ByteSource;
+import dev.rowsift.ParquetFile;
+import dev.rowsift.ParquetOptions;
+import dev.rowsift.ReadRequest;
+import dev.rowsift.RowGroup;
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.paimon.fs.FileRange;
+import org.apache.paimon.fs.SeekableInputStream;
+import org.apache.paimon.fs.VectoredReadable;
+import org.apache.paimon.fs.local.LocalFileIO;
+
+/**
+ * A file's bytes, from one stream of Paimon's {@code FileIO}, in no more requests than Paimon's own
+ * reader makes.
+ *
+ * <p>The footer and the page indexes lie together at the file's end. That tail is kept, and grows
+ * backwards on demand, so that pruning and reading pay for it once between them. Whatever the
+ * stream throws leaves here as an {@link IOException}.
+ */
+final class FileBytes implements ByteSource, Closeable {
+  /** The footer's length, and the magic. */
+  private static final int TRAILER = 8;
+
+  private static final int FOOTER_GUESS = 16 << 10;
+  private static final int LOCAL_TAIL_LIMIT = 256 << 10;
+  private static final int REMOTE_TAIL_LIMIT = 4 << 20;
+
+  /** Small enough that pages are decoded while they are still in the processor's cache. */
+  private static final int LOCAL_READ_AHEAD = 256 << 10;
+
+  private static final int LOCAL_READ_AHEAD_WITH_THREADS = 16 << 20;
+  private static final int LOCAL_CHUNK = 128 << 10;
+
+  /** The most that Paimon asks of a stream in one call. */
+  private static final int REMOTE_CHUNK = 8 << 20;
+
+  private static final int REMOTE_MERGE_GAP = 1 << 20;
+  private static final long VECTORED_TIMEOUT_SECONDS = 300;
+  private static final byte[] EMPTY = {};
+
+  private final SeekableInputStream stream;
+  private final long size;
+  private final boolean local;
+  private byte[] tail = EMPTY;
+  private byte[] localChunk = EMPTY;
+
+  /** A read from here on extends the tail. */
+  private long tailFloor;
+
+  FileBytes(SeekableInputStream stream, long size) {
+    this.stream = stream;
+    this.size = size;
+    local = stream instanceof LocalFileIO.LocalSeekableInputStream;
+    tailFloor = size;
+  }
+
+  /**
+   * Reads and parses the footer.
+   *
+   * @param exactly whether to spend a second request so as to read no byte of a page
+   */
+  ParquetFile openFile(boolean exactly) throws IOException {
+    if (size < TRAILER) {
+      throw new EOFException(size + " bytes are too few for a Parquet file");
+    }
+    extendTail(Math.max(0, size - (exactly ? TRAILER : FOOTER_GUESS)));
+    int length = ByteBuffer.wrap(tail).order(ByteOrder.LITTLE_ENDIAN).getInt(tail.length - TRAILER);
+    long footerAndTrailer = Integer.toUnsignedLong(length) + TRAILER;
+    ParquetFile file;
+    if (footerAndTrailer <= Math.min(size, REMOTE_TAIL_LIMIT)) {
+      extendTail(size - footerAndTrailer);
+      file = ParquetFile.open(this, tail);
+    } else {
+      file = ParquetFile.open(this);
+    }
+    tailFloor = Math.max(0, size - (local ? LOCAL_TAIL_LIMIT : REMOTE_TAIL_LIMIT));
+    for (RowGroup group : file.rowGroups()) {
+      tailFloor = Math.max(tailFloor, group.offset() + group.bytes());
+    }
+    return file;
+  }
+
+  /**
+   * Fits a reader's requests to what one costs on this stream.
+   *
+   * @param pruned whether a filter has ruled out pages, which are then not read even as a gap
+   */
+  void planReads(ParquetOptions options, List<RowGroup> groups, int threads, boolean pruned) {
+    if (local) {
+      options.mergeGap(0).readAhead(threads > 1 ? LOCAL_READ_AHEAD_WITH_THREADS : LOCAL_READ_AHEAD);
+      return;
+    }
+    // Paimon holds a whole row group too. Any less would cost a seek for each column, each time.
+    options.readAhead(groups.stream().mapToLong(RowGroup::bytes).max().orElse(0));
+    // A vectored stream merges by its own measure.
+    options.mergeGap(pruned || stream instanceof VectoredReadable ? 0 : REMOTE_MERGE_GAP);
+  }
+
+  @Override
+  public long size() {
+    return size;
+  }
+
+  @Override
+  public void read(List<ReadRequest> requests) throws IOException {
+    List<ReadRequest> unmet = new ArrayList<>(requests.size());
+    for (ReadRequest request : requests) {
+      if (reachesTail(request.offset())) {
+        request.put(tail, (int) (request.offset() - tailStart()), request.length());
+      } else {
+        unmet.add(request);
+      }
+    }
+    if (!local && stream instanceof VectoredReadable && unmet.size() > 1) {
+      readVectored(unmet);
+    } else {
+      readInTurn(unmet);
+    }
+  }
+
+  private void readInTurn(List<ReadRequest> requests) throws IOException {
+    int longest = 0;
+    for (ReadRequest request : requests) {
+      longest = Math.max(longest, request.length());
+    }
+    int wanted = Math.min(longest, local ? LOCAL_CHUNK : REMOTE_CHUNK);
+    byte[] chunk = localChunk.length >= wanted ? localChunk : new byte[wanted];
+    for (ReadRequest request : requests) {
+      long end = request.offset() + request.length();
+      while (request.remaining() > 0) {
+        int count = Math.min(request.remaining(), chunk.length);
+        fetch(end - request.remaining(), chunk, 0, count);
+        request.put(chunk, 0, count);
+      }
+    }
+    if (local) {
+      localChunk = chunk;
+    }
+  }
+
+  private void readVectored(List<ReadRequest> requests) throws IOException {
+    List<FileRange> ranges = new ArrayList<>(requests.size());
+    for (ReadRequest request : requests) {
+      ranges.add(FileRange.createFileRange(request.offset(), request.length()));
+    }
+    ((VectoredReadable) stream).readVectored(ranges);
+    try {
+      for (int i = 0; i < ranges.size(); i++) {
+        byte[] data = ranges.get(i).getData().get(VECTORED_TIMEOUT_SECONDS, TimeUnit.SECONDS);
+        requests.get(i).put(data, 0, requests.get(i).length());
+      }
+    } catch (ExecutionException e) {
+      throw new IOException(e.getCause());
+    } catch (TimeoutException e) {
+      throw new IOException("no answer in " + VECTORED_TIMEOUT_SECONDS + " seconds", e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("interrupted while waiting for " + requests);
+    }
+  }
+
+  /** Reads exactly {@code length} bytes, which must lie inside the file. */
+  void readAt(long offset, byte[] into, int at, int length) throws IOException {
+    if (reachesTail(offset)) {
+      System.arraycopy(tail, (int) (offset - tailStart()), into, at, length);
+    } else {
+      fetch(offset, into, at, length);
+    }
+  }
+
+  private long tailStart() {
+    return size - tail.length;
+  }
+
+  private boolean reachesTail(long offset) throws IOException {
+    if (offset >= tailFloor) {
+      extendTail(offset);
+    }
+    return offset >= tailStart();
+  }
+
+  private void extendTail(long start) throws IOException {
+    if (start < tailStart()) {
+      byte[] longer = new byte[(int) (size - start)];
+      int added = longer.length - tail.length;
+      fetch(start, longer, 0, added);
+      System.arraycopy(tail, 0, longer, added, tail.length);
+      tail = longer;
+    }
+  }
+
+  private void fetch(long offset, byte[] into, int at, int length) throws IOException {
+    try {
+      if (local) {
+        ((VectoredReadable) stream).preadFully(offset, into, at, length);
+        return;
+      }
+      if (stream.getPos() != offset) {
+        stream.seek(offset);
+      }
+      for (int done = 0; done < length; ) {
+        int count = stream.read(into, at + done, length - done);
+        if (count < 0) {
+          throw new EOFException("the file ends at byte " + (offset + done) + " of " + size);
+        }
+        done += count;
+      }
+    } catch (RuntimeException e) {
+      throw new IOException(e);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    stream.close();
+  }
+}

@@ -1,0 +1,35 @@
+package dev.rowsift.paimon;
+
+import java.util.List;
+import org.apache.paimon.format.FileFormat;
+import org.apache.paimon.format.FileFormatFactory.FormatContext;
+import org.apache.paimon.format.FormatReaderFactory;
+import org.apache.paimon.format.parquet.ParquetFileFormat;
+import org.apache.paimon.predicate.Predicate;
+import org.apache.paimon.types.RowType;
+
+/** Paimon's Parquet format with other readers. Writing and statistics remain Paimon's own. */
+final class RowsiftFormat extends ParquetFileFormat {
+  private final FormatContext context;
+
+  private RowsiftFormat(FormatContext context) {
+    super(context);
+    this.context = context;
+  }
+
+  /** Returns the supertype, so that a caller is verified without loading this class. */
+  static FileFormat create(FormatContext context) {
+    return new RowsiftFormat(context);
+  }
+
+  @Override
+  public FormatReaderFactory createReaderFactory(
+      RowType dataType, RowType readType, List<Predicate> filters) {
+    FormatReaderFactory stock = super.createReaderFactory(dataType, readType, filters);
+    Settings settings = new Settings(context);
+    if (settings.mode == Mode.OFF) {
+      return stock;
+    }
+    return new ReaderFactory(stock, readType, filters != null && !filters.isEmpty(), settings);
+  }
+}
