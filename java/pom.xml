@@ -21,6 +21,7 @@
   <modules>
     <module>core</module>
     <module>paimon-fixtures</module>
+    <module>paimon-tests</module>
   </modules>
 
   <properties>
