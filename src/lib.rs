@@ -1,5 +1,7 @@
 //! Reads only the rows that a bitmap names.
 
+#[allow(unsafe_code)]
+mod arrow;
 mod bitmap;
 #[allow(unsafe_code)]
 mod c;
@@ -14,6 +16,7 @@ mod panic;
 mod parquet;
 mod selection;
 
+pub use self::arrow::{ArrowArray, ArrowArrayStream, ArrowSchema};
 pub use self::bitmap::*;
 pub use self::error::{Error, ErrorKind, Result};
 pub use self::kernel::*;

@@ -26,6 +26,11 @@ impl Charge {
     pub(crate) fn bytes(&self) -> usize {
         self.0
     }
+
+    pub(crate) fn set(&mut self, bytes: usize) {
+        LIVE_BYTES.fetch_add(bytes.wrapping_sub(self.0), Ordering::Relaxed);
+        self.0 = bytes;
+    }
 }
 
 impl Drop for Charge {

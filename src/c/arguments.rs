@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use crate::error::{Error, Result};
 use crate::panic;
 
-fn null(name: &str) -> Error {
+pub(super) fn null(name: &str) -> Error {
     Error::invalid_argument(format_args!("`{name}` is NULL"))
 }
 
@@ -32,6 +32,11 @@ pub(super) unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Result<&'a 
     }
     // SAFETY: the caller's promise.
     Ok(unsafe { CStr::from_ptr(pointer) })
+}
+
+pub(super) fn utf8<'a>(text: &'a CStr, name: &str) -> Result<&'a str> {
+    let invalid = |_| Error::invalid_argument(format_args!("`{name}` is not UTF-8"));
+    text.to_str().map_err(invalid)
 }
 
 fn check_array<T>(pointer: *const T, len: usize, name: &str) -> Result<()> {

@@ -3,6 +3,7 @@
 
 use std::ffi::c_char;
 
+use super::arguments::{into_handle, output};
 use crate::error::{Error, ErrorKind, Result};
 use crate::panic;
 
@@ -47,6 +48,61 @@ pub(super) unsafe fn run(
         // SAFETY: the caller vouches for `error`.
         Err(failure) => unsafe { fail(error, status_of(&failure), &failure.to_string()) },
     }
+}
+
+/// Runs an export that has one output: its pointer, its value after a failure, and its name.
+///
+/// # Safety
+/// The output and `error` are NULL or writable.
+#[inline]
+pub(super) unsafe fn answer<T>(
+    (out, on_failure, name): (*mut T, T, &str),
+    error: *mut rowsift_error,
+    body: impl FnOnce() -> Result<T>,
+) -> rowsift_status {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let out = output(out, on_failure, name);
+        run(error, || {
+            let out = out?;
+            *out = body()?;
+            Ok(())
+        })
+    }
+}
+
+/// Runs an export that makes a handle.
+///
+/// # Safety
+/// `out` and `error` are NULL or writable.
+pub(super) unsafe fn make<T>(
+    out: *mut *mut T,
+    error: *mut rowsift_error,
+    body: impl FnOnce() -> Result<T>,
+) -> rowsift_status {
+    let out = (out, std::ptr::null_mut(), "out");
+    // SAFETY: the caller's promise.
+    unsafe { answer(out, error, || body().map(into_handle)) }
+}
+
+/// Turns the `status` of a call into BUFFER_TOO_SMALL if its `needed` things did not fit.
+///
+/// # Safety
+/// `error` is NULL or writable.
+#[inline]
+pub(super) unsafe fn check_room(
+    status: rowsift_status,
+    needed: usize,
+    things: &str,
+    capacity: usize,
+    error: *mut rowsift_error,
+) -> rowsift_status {
+    if status != ROWSIFT_OK || needed <= capacity {
+        return status;
+    }
+    let message = format!("there are {needed} {things}, and room for {capacity}");
+    // SAFETY: the caller's promise.
+    unsafe { fail(error, ROWSIFT_BUFFER_TOO_SMALL, &message) }
 }
 
 /// Writes as many whole characters of `message` as fit, and returns `status`.

@@ -36,6 +36,7 @@ macro_rules! dispatch {
         }
     )*};
 }
+pub(super) use dispatch;
 
 type Edges = [MaybeUninit<u64>];
 type Bitset = [Le64; WORDS];

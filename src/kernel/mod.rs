@@ -9,6 +9,7 @@ mod container;
 mod count;
 mod dispatch;
 mod expand;
+pub(crate) mod gather;
 mod level;
 mod output;
 mod steps;

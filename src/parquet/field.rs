@@ -3,6 +3,8 @@
 //! Levels follow from the tree alone: a nullable field adds a definition level, and a list or a
 //! map adds a definition level and a repetition level.
 
+use crate::error::{Error, Result};
+
 /// A column, or a part of a nested one.
 #[derive(Clone, Debug)]
 pub(crate) struct Field {
@@ -99,6 +101,31 @@ impl Field {
 }
 
 impl Physical {
+    /// `width` is the schema element's `type_length`.
+    pub(super) fn from_code(code: i32, width: Option<i32>) -> Result<Self> {
+        Ok(match (code, width) {
+            (0, _) => Self::Boolean,
+            (1, _) => Self::Int32,
+            (2, _) => Self::Int64,
+            (3, _) => Self::Int96,
+            (4, _) => Self::Float,
+            (5, _) => Self::Double,
+            (6, _) => Self::ByteArray,
+            (7, Some(width @ 0..)) => Self::FixedBytes(width as usize),
+            (7, _) => return Err(Error::corrupt("a fixed-length column has no valid length")),
+            _ => {
+                return Err(Error::corrupt(format_args!(
+                    "{code} is not a physical type"
+                )));
+            }
+        })
+    }
+
+    pub(super) fn has_code(self, code: i32) -> bool {
+        let width = self.width().map(|width| width as i32);
+        Self::from_code(code, width).is_ok_and(|physical| physical == self)
+    }
+
     /// The bytes of one value, if all have the same whole number of them.
     pub(super) fn width(self) -> Option<usize> {
         match self {

@@ -41,20 +41,26 @@ pub(super) enum Storage {
     /// A request is cheap, so little is read ahead and pages are decoded while still in cache.
     Local(Arc<LocalFile>),
     /// A request may be a trip across a network.
-    Host(Arc<dyn Source>),
+    /// The source is asked for its size only once.
+    Host(Arc<dyn Source>, u64),
 }
 
 impl Storage {
+    pub(super) fn host(source: Arc<dyn Source>) -> Self {
+        let size = source.size();
+        Self::Host(source, size)
+    }
+
     pub(super) fn size(&self) -> u64 {
         match self {
             Self::Memory(bytes) => bytes.len() as u64,
             Self::Local(file) => file.size,
-            Self::Host(source) => source.size(),
+            Self::Host(_, size) => *size,
         }
     }
 
     pub(super) fn is_host(&self) -> bool {
-        matches!(self, Self::Host(_))
+        matches!(self, Self::Host(..))
     }
 
     pub(super) fn read(&self, requests: &mut [ReadRequest<'_>]) -> Result<()> {
@@ -68,7 +74,7 @@ impl Storage {
             Self::Local(file) => requests
                 .iter_mut()
                 .try_for_each(|request| file.read(request)),
-            Self::Host(source) => source.read(requests),
+            Self::Host(source, _) => source.read(requests),
         }
         .map_err(Error::io)
     }

@@ -1,1 +1,7 @@
-//! Exports for Parquet files, options and readers.
+//! The exports for Parquet files, options and readers.
+#![allow(non_camel_case_types)]
+
+mod file;
+mod options;
+mod reader;
+mod source;

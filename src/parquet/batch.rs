@@ -1,7 +1,11 @@
 //! Decoded rows, laid out as Arrow lays them out. Every offset list starts at 0.
 
+use std::sync::Arc;
+
 use arrow_buffer::MutableBuffer;
 
+use super::Field;
+use crate::kernel::gather::{self, Bits};
 use crate::memory::Charge;
 
 /// The values of one field in a batch.
@@ -40,27 +44,29 @@ pub(crate) enum Values {
 /// Some of a reader's rows: at least one. It owns its memory, so it may outlive the reader.
 #[derive(Debug)]
 pub struct Batch {
-    rows: usize,
-    columns: Vec<Column>,
-    _charge: Charge,
+    pub(crate) rows: usize,
+    pub(crate) fields: Arc<[Field]>,
+    pub(crate) columns: Vec<Column>,
+    pub(crate) charge: Charge,
 }
 
 impl Batch {
-    pub(super) fn new(rows: usize, columns: Vec<Column>, bytes: usize) -> Self {
-        Self {
-            rows,
-            columns,
-            _charge: Charge::new(bytes),
-        }
-    }
-
     /// The number of rows.
     pub fn rows(&self) -> usize {
         self.rows
     }
+}
 
-    /// One column for each of the reader's fields.
-    pub(crate) fn columns(&self) -> &[Column] {
-        &self.columns
+impl Column {
+    pub(super) fn new(len: usize, validity: Option<Bits>, values: Values) -> Self {
+        let null_count = validity
+            .as_ref()
+            .map_or(0, |bits| len - gather::count(bits.all()));
+        Self {
+            validity: validity.filter(|_| null_count > 0).map(Bits::into_words),
+            len,
+            null_count,
+            values,
+        }
     }
 }

@@ -1,0 +1,50 @@
+//! The loops that take the selected values out of a Parquet page.
+//!
+//! A selection arrives as a mask, and each loop goes through it a word at a time: an empty word
+//! costs nothing, a full one is a copy, and the rest follow their bits. So no density is slow.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod bits;
+mod blocks;
+mod indices;
+mod masks;
+mod nulls;
+mod values;
+
+use arrow_buffer::MutableBuffer;
+
+pub(crate) use self::bits::{BitSlice, Bits, load};
+pub(crate) use self::values::{SLACK, Spans};
+use super::dispatch::dispatch;
+use super::steps::Scalar;
+#[cfg(target_arch = "x86_64")]
+use super::{Level, avx2::Avx2, level};
+
+dispatch! {
+    pub(crate) fn masks::count(bits: BitSlice<'_>) -> usize;
+    pub(crate) fn masks::nth(bits: BitSlice<'_>, n: usize) -> usize;
+    pub(crate) fn masks::extract(bits: BitSlice<'_>, mask: BitSlice<'_>, out: &mut Bits) -> ();
+    pub(crate) fn masks::deposit(bits: BitSlice<'_>, mask: BitSlice<'_>, out: &mut Bits) -> ();
+    pub(crate) fn masks::stretch(bits: BitSlice<'_>, starts: BitSlice<'_>, out: &mut Bits) -> ();
+    pub(crate) fn masks::above(levels: &[u8], threshold: u8, out: &mut Bits) -> ();
+
+    pub(crate) fn indices::positions(mask: BitSlice<'_>, first: u32, out: &mut [u32]) -> usize;
+    pub(crate) fn indices::unpack(packed: &[u8], width: usize, first: usize, mask: BitSlice<'_>,
+        out: &mut [u32]) -> usize;
+    pub(crate) fn indices::ranks(marks: BitSlice<'_>, counted: BitSlice<'_>, out: &mut Vec<i32>) -> ();
+
+    pub(crate) fn values::copy_masked(values: &[u8], width: usize, mask: BitSlice<'_>,
+        out: &mut MutableBuffer) -> ();
+    pub(crate) fn values::copy_indexed(values: &[u8], width: usize, indices: &[u32],
+        out: &mut MutableBuffer) -> bool;
+    pub(crate) fn values::span_bytes(spans: Spans<'_>, indices: &[u32]) -> Option<usize>;
+    pub(crate) fn values::copy_spans(spans: Spans<'_>, indices: &[u32], ends: &mut Vec<i32>,
+        out: &mut MutableBuffer) -> ();
+
+    pub(crate) fn nulls::spread(values: &mut [u8], width: usize, present: BitSlice<'_>) -> ();
+    pub(crate) fn nulls::spread_ends(ends: &mut [i32], present: BitSlice<'_>) -> ();
+}
+
+#[cfg(test)]
+mod tests;

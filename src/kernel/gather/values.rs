@@ -1,0 +1,224 @@
+//! Copies of the wanted values to the end of a buffer, which has room for them and [`SLACK`] more.
+
+use arrow_buffer::MutableBuffer;
+
+use super::bits::{BitSlice, Ones};
+use super::blocks::Blocks;
+
+/// How far past its result a copy may write.
+pub(crate) const SLACK: usize = 512;
+
+/// Values of varying length. Value `i` starts at `starts[i]`, and ends `gap` before the next does.
+#[derive(Clone, Copy)]
+pub(crate) struct Spans<'a> {
+    pub(crate) data: &'a [u8],
+    pub(crate) starts: &'a [u32],
+    pub(crate) gap: u32,
+    /// The length of the longest, which picks the size of the moves.
+    pub(crate) longest: usize,
+}
+
+/// The unwritten end of a buffer. What has been written joins the buffer when this is dropped.
+struct Tail<'a> {
+    start: *mut u8,
+    len: usize,
+    capacity: usize,
+    buffer: &'a mut MutableBuffer,
+}
+
+impl<'a> Tail<'a> {
+    #[inline(always)]
+    fn new(buffer: &'a mut MutableBuffer) -> Self {
+        Self {
+            start: buffer.as_mut_ptr(),
+            len: buffer.len(),
+            capacity: buffer.capacity(),
+            buffer,
+        }
+    }
+
+    /// Room for `len` bytes and the slack.
+    ///
+    /// # Safety
+    /// The caller writes those `len` bytes.
+    #[inline(always)]
+    unsafe fn claim(&mut self, len: usize) -> *mut u8 {
+        assert!(len + SLACK <= self.capacity - self.len, "room was reserved");
+        self.len += len;
+        // SAFETY: checked just above.
+        unsafe { self.start.add(self.len - len) }
+    }
+
+    /// Appends `data[at..at + len]`, in one move of `MOVE` bytes where that is enough.
+    #[inline(always)]
+    fn push<const MOVE: usize>(&mut self, data: &[u8], at: usize, len: usize) {
+        if len <= MOVE && at + MOVE <= data.len() {
+            // SAFETY: `data` has `MOVE` bytes there, and the slack is longer than any move.
+            unsafe { (self.claim(len)).copy_from_nonoverlapping(data.as_ptr().add(at), MOVE) };
+        } else {
+            let value = &data[at..at + len];
+            // SAFETY: the copy is of what was claimed.
+            unsafe {
+                self.claim(len)
+                    .copy_from_nonoverlapping(value.as_ptr(), len)
+            };
+        }
+    }
+}
+
+impl Drop for Tail<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // SAFETY: whatever was claimed has been written.
+        unsafe { self.buffer.set_len(self.len) };
+    }
+}
+
+/// Copies the `width`-byte values that `mask` names.
+#[inline(always)]
+pub(super) fn copy_masked(
+    cpu: impl Blocks,
+    values: &[u8],
+    width: usize,
+    mask: BitSlice<'_>,
+    out: &mut MutableBuffer,
+) {
+    match width {
+        4 => masked::<4, _>(cpu, values, 4, mask, out),
+        8 => masked::<8, _>(cpu, values, 8, mask, out),
+        _ => masked::<16, _>(cpu, values, width, mask, out),
+    }
+}
+
+#[inline(always)]
+fn masked<const MOVE: usize, C: Blocks>(
+    cpu: C,
+    values: &[u8],
+    width: usize,
+    mask: BitSlice<'_>,
+    out: &mut MutableBuffer,
+) {
+    let mut tail = Tail::new(out);
+    for at in mask.steps() {
+        let word = mask.word(at);
+        let count = word.count_ones();
+        let block = &values[at * width..];
+        if count == 64 {
+            tail.push::<0>(block, 0, 64 * width);
+        } else if MOVE <= 8 && count >= C::DENSE && block.len() >= 64 * MOVE {
+            // SAFETY: the block is whole, and the slack holds 64 values of 8 bytes.
+            unsafe {
+                cpu.compress::<MOVE>(block.as_ptr(), word, tail.claim(count as usize * MOVE))
+            };
+        } else {
+            for bit in Ones(word) {
+                tail.push::<MOVE>(block, bit * width, width);
+            }
+        }
+    }
+}
+
+/// Copies the `width`-byte values at `indices`, unless one is out of range. `width` is not 0.
+#[inline(always)]
+pub(super) fn copy_indexed(
+    _: impl Blocks,
+    values: &[u8],
+    width: usize,
+    indices: &[u32],
+    out: &mut MutableBuffer,
+) -> bool {
+    if !are_below(indices, values.len() / width) {
+        return false;
+    }
+    let mut tail = Tail::new(out);
+    match width {
+        // SAFETY: every index is that of a whole value.
+        4 => unsafe { indexed::<u32>(values, indices, &mut tail) },
+        // SAFETY: likewise.
+        8 => unsafe { indexed::<u64>(values, indices, &mut tail) },
+        _ => {
+            for &index in indices {
+                tail.push::<16>(values, index as usize * width, width);
+            }
+        }
+    }
+    true
+}
+
+/// # Safety
+/// `values` has a `T` at each of `indices`, and any bytes are a `T`.
+#[inline(always)]
+unsafe fn indexed<T>(values: &[u8], indices: &[u32], tail: &mut Tail<'_>) {
+    // SAFETY: the caller's promise, and one value is written for each that is claimed.
+    unsafe {
+        let to = tail.claim(indices.len() * size_of::<T>()).cast::<T>();
+        for (slot, &index) in indices.iter().enumerate() {
+            let from = values.as_ptr().cast::<T>().add(index as usize);
+            to.add(slot).write_unaligned(from.read_unaligned());
+        }
+    }
+}
+
+#[inline(always)]
+fn are_below(indices: &[u32], count: usize) -> bool {
+    let mut highest = 0;
+    for &index in indices {
+        highest = highest.max(index);
+    }
+    indices.is_empty() || (highest as usize) < count
+}
+
+/// The total length of the values at `indices`, unless one is out of range.
+#[inline(always)]
+pub(super) fn span_bytes(_: impl Blocks, spans: Spans<'_>, indices: &[u32]) -> Option<usize> {
+    if !are_below(indices, spans.starts.len().saturating_sub(1)) {
+        return None;
+    }
+    let mut bytes = 0;
+    for &index in indices {
+        bytes += span(spans, index).1;
+    }
+    Some(bytes)
+}
+
+/// Copies the values at `indices`, and appends to `ends` where each one ends in `out`.
+#[inline(always)]
+pub(super) fn copy_spans(
+    _: impl Blocks,
+    spans: Spans<'_>,
+    indices: &[u32],
+    ends: &mut Vec<i32>,
+    out: &mut MutableBuffer,
+) {
+    match spans.longest {
+        ..=16 => spanned::<16>(spans, indices, ends, out),
+        17..=32 => spanned::<32>(spans, indices, ends, out),
+        33..=64 => spanned::<64>(spans, indices, ends, out),
+        _ => spanned::<128>(spans, indices, ends, out),
+    }
+}
+
+#[inline(always)]
+fn spanned<const MOVE: usize>(
+    spans: Spans<'_>,
+    indices: &[u32],
+    ends: &mut Vec<i32>,
+    out: &mut MutableBuffer,
+) {
+    let mut tail = Tail::new(out);
+    let room = &mut ends.spare_capacity_mut()[..indices.len()];
+    for (end, &index) in room.iter_mut().zip(indices) {
+        let (at, len) = span(spans, index);
+        tail.push::<MOVE>(spans.data, at, len);
+        end.write(tail.len as i32);
+    }
+    // SAFETY: that many were just written.
+    unsafe { ends.set_len(ends.len() + indices.len()) };
+}
+
+#[inline(always)]
+fn span(spans: Spans<'_>, index: u32) -> (usize, usize) {
+    let end = spans.starts[index as usize + 1];
+    let start = spans.starts[index as usize];
+    (start as usize, (end - start - spans.gap) as usize)
+}

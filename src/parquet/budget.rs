@@ -1,0 +1,265 @@
+//! A reader's memory: the limit on it, and the page buffers that it uses again.
+//!
+//! Whatever a file can make large is counted before it is allocated, and is allocated fallibly.
+
+use std::fmt::Display;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use arrow_buffer::MutableBuffer;
+use bytes::Bytes;
+
+use crate::error::{Error, Result};
+use crate::kernel::gather::Bits;
+use crate::memory::Charge;
+
+/// The allocator serves smaller buffers from memory that it has kept.
+const SMALLEST_KEPT: usize = 16 << 10;
+const MOST_KEPT: usize = 32;
+
+/// Locks a mutex whose value stays usable after a panic, which has failed its reader already.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(crate) fn out_of_memory(bytes: impl Display) -> Error {
+    Error::limit_exceeded(format_args!("out of memory: no room for {bytes} bytes"))
+}
+
+/// Makes room in memory that belongs to a file, which has limits but no budget.
+pub(super) fn try_reserve<T>(values: &mut Vec<T>, more: usize) -> Result<()> {
+    let reserved = values.try_reserve(more);
+    reserved.map_err(|_| out_of_memory((values.len() + more) * size_of::<T>()))
+}
+
+pub(super) fn try_zeroed(len: usize) -> Result<Vec<u8>> {
+    bytemuck::try_zeroed_vec(len).map_err(|()| out_of_memory(len))
+}
+
+pub(super) struct Budget {
+    limit: usize,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// The spare buffers included.
+    used: Charge,
+    peak: usize,
+    /// The most recently used is last.
+    spare: Vec<Vec<u8>>,
+}
+
+impl State {
+    fn give_back(&mut self, bytes: usize) {
+        self.used.set(self.used.bytes() - bytes);
+    }
+
+    fn free_oldest(&mut self) {
+        let oldest = self.spare.remove(0);
+        self.give_back(oldest.len());
+    }
+}
+
+impl Budget {
+    pub(super) fn new(limit: usize) -> Arc<Self> {
+        let state = Mutex::default();
+        Arc::new(Self { limit, state })
+    }
+
+    pub(super) fn limit(&self) -> usize {
+        self.limit
+    }
+
+    pub(super) fn peak(&self) -> usize {
+        lock(&self.state).peak
+    }
+
+    pub(super) fn lease(self: &Arc<Self>) -> Lease {
+        let budget = Arc::clone(self);
+        Lease { budget, bytes: 0 }
+    }
+
+    /// A buffer of `len` bytes, which may hold what it last held.
+    pub(super) fn buffer(self: &Arc<Self>, len: usize) -> Result<Buffer> {
+        let mut lease = self.lease();
+        let bytes = if let Some(spare) = self.take_spare(len) {
+            lease.bytes = spare.len();
+            spare
+        } else {
+            // Pages of one column differ a little in size, and should fit each other's buffers.
+            let roomy = len + len / 8;
+            let is_roomy = len >= SMALLEST_KEPT && roomy <= self.limit / 16;
+            lease.grow(if is_roomy { roomy } else { len })?;
+            try_zeroed(lease.bytes)?
+        };
+        Ok(Buffer { bytes, len, lease })
+    }
+
+    pub(super) fn free_spares(&self) {
+        let mut state = lock(&self.state);
+        while !state.spare.is_empty() {
+            state.free_oldest();
+        }
+    }
+
+    fn take_spare(&self, len: usize) -> Option<Vec<u8>> {
+        if len < SMALLEST_KEPT {
+            return None;
+        }
+        let mut state = lock(&self.state);
+        let fits = |spare: &Vec<u8>| (len..=len.saturating_mul(2)).contains(&spare.len());
+        let index = state.spare.iter().rposition(fits)?;
+        Some(state.spare.remove(index))
+    }
+
+    fn take(&self, bytes: usize) -> Result<()> {
+        let mut state = lock(&self.state);
+        while bytes > self.limit - state.used.bytes() {
+            if state.spare.is_empty() {
+                return Err(Error::limit_exceeded(format_args!(
+                    "{bytes} bytes on top of the {} in use are past the memory limit of {}",
+                    state.used.bytes(),
+                    self.limit
+                )));
+            }
+            state.free_oldest();
+        }
+        let used = state.used.bytes() + bytes;
+        state.used.set(used);
+        state.peak = state.peak.max(used);
+        Ok(())
+    }
+}
+
+/// A part of a budget, which goes back when it is dropped.
+pub(super) struct Lease {
+    budget: Arc<Budget>,
+    bytes: usize,
+}
+
+impl Lease {
+    pub(super) fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub(super) fn budget(&self) -> &Arc<Budget> {
+        &self.budget
+    }
+
+    pub(super) fn grow(&mut self, bytes: usize) -> Result<()> {
+        self.budget.take(bytes)?;
+        self.bytes += bytes;
+        Ok(())
+    }
+
+    /// Takes over what `other` holds.
+    pub(super) fn absorb(&mut self, other: &mut Self) {
+        self.bytes += std::mem::take(&mut other.bytes);
+    }
+
+    /// Makes room for `more` values, at this lease's cost.
+    #[inline]
+    pub(super) fn reserve<T>(&mut self, values: &mut Vec<T>, more: usize) -> Result<()> {
+        if more > values.capacity() - values.len() {
+            let capacity = grown(values.len(), values.capacity(), more);
+            self.grow((capacity - values.capacity()).saturating_mul(size_of::<T>()))?;
+            let reserved = values.try_reserve_exact(capacity - values.len());
+            reserved.map_err(|_| out_of_memory(capacity.saturating_mul(size_of::<T>())))?;
+        }
+        Ok(())
+    }
+
+    /// Makes room for `more` bytes, at this lease's cost.
+    #[inline]
+    pub(super) fn reserve_bytes(&mut self, bytes: &mut MutableBuffer, more: usize) -> Result<()> {
+        if more > bytes.capacity() - bytes.len() {
+            let capacity = grown(bytes.len(), bytes.capacity(), more);
+            self.grow(capacity - bytes.capacity())?;
+            let larger = MutableBuffer::try_with_capacity(capacity);
+            let mut larger = larger.map_err(|_| out_of_memory(capacity))?;
+            larger.extend_from_slice(bytes);
+            *bytes = larger;
+        }
+        Ok(())
+    }
+
+    /// Makes room for `more` bits, at this lease's cost.
+    pub(super) fn reserve_bits(&mut self, bits: &mut Bits, more: usize) -> Result<()> {
+        bits.reserve_with(more, |words, more| self.reserve(words, more))
+    }
+
+    pub(super) fn bits(&mut self, capacity: usize) -> Result<Bits> {
+        let mut bits = Bits::default();
+        self.reserve_bits(&mut bits, capacity)?;
+        Ok(bits)
+    }
+
+    pub(super) fn copy(&mut self, bits: &Bits) -> Result<Bits> {
+        let mut copy = self.bits(bits.len())?;
+        copy.extend(bits.all());
+        Ok(copy)
+    }
+
+    pub(super) fn vec<T>(&mut self, capacity: usize) -> Result<Vec<T>> {
+        let mut values = Vec::new();
+        self.reserve(&mut values, capacity)?;
+        Ok(values)
+    }
+
+    pub(super) fn zeroed(&mut self, len: usize) -> Result<MutableBuffer> {
+        let mut bytes = MutableBuffer::new(0);
+        self.reserve_bytes(&mut bytes, len)?;
+        bytes.resize(len, 0);
+        Ok(bytes)
+    }
+}
+
+fn grown(len: usize, capacity: usize, more: usize) -> usize {
+    len.saturating_add(more).max(capacity + capacity / 2)
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        if self.bytes > 0 {
+            lock(&self.budget.state).give_back(self.bytes);
+        }
+    }
+}
+
+/// Room for a page, which goes back to its budget for the next one.
+pub(super) struct Buffer {
+    bytes: Vec<u8>,
+    len: usize,
+    lease: Lease,
+}
+
+impl Buffer {
+    pub(super) fn freeze(self) -> Bytes {
+        Bytes::from_owner(self)
+    }
+}
+
+impl AsRef<[u8]> for Buffer {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes[..self.len]
+    }
+}
+
+impl AsMut<[u8]> for Buffer {
+    fn as_mut(&mut self) -> &mut [u8] {
+        &mut self.bytes[..self.len]
+    }
+}
+
+impl Drop for Buffer {
+    fn drop(&mut self) {
+        if self.bytes.len() >= SMALLEST_KEPT {
+            self.lease.bytes = 0;
+            let mut state = lock(&self.lease.budget.state);
+            state.spare.push(std::mem::take(&mut self.bytes));
+            if state.spare.len() > MOST_KEPT {
+                state.free_oldest();
+            }
+        }
+    }
+}

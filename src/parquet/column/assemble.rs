@@ -1,0 +1,125 @@
+//! Builds the lists, maps and structs above finished leaves.
+//!
+//! A field has a slot wherever an entry starts an element of the nearest list above it, or a row.
+//! The first leaf under a field gives its nulls and offsets, and the others must agree in length.
+
+use super::leaf::{Finished, among};
+use crate::error::{Error, Result};
+use crate::kernel::gather::{self, Bits};
+use crate::parquet::budget::Lease;
+use crate::parquet::page::Levels;
+use crate::parquet::projection::Depth;
+use crate::parquet::{Column, DataType, Field, Values};
+
+/// Consumes the leaves of a top-level field from the front of `leaves`. The column's memory moves to
+/// `lease`.
+pub(in crate::parquet) fn assemble(
+    field: &Field,
+    rows: usize,
+    leaves: &mut &mut [Finished],
+    lease: &mut Lease,
+) -> Result<Column> {
+    let column = build(field, Depth::default(), rows, leaves, lease);
+    column.map_err(|error| error.within(format_args!("column `{}`", field.name)))
+}
+
+fn build(
+    field: &Field,
+    above: Depth,
+    len: usize,
+    leaves: &mut &mut [Finished],
+    lease: &mut Lease,
+) -> Result<Column> {
+    if field.stored.is_some() {
+        let leaf = leaves
+            .split_off_first_mut()
+            .expect("every leaf was finished");
+        lease.absorb(&mut leaf.lease);
+        let column = leaf.column.take().expect("a leaf is used once");
+        return check_len(column.len, len).map(|()| column);
+    }
+    let (levels, inside) = (&leaves[0].levels, above.inside(field));
+    let mut scratch = lease.budget().lease();
+    let slots = slots_at(levels, above, &mut scratch)?;
+    check_len(gather::count(slots.all()), len)?;
+    let valid = levels
+        .reaching(above.valid_level(field))
+        .filter(|_| field.nullable);
+    let validity = valid
+        .map(|valid| among(valid, Some(&slots), lease))
+        .transpose()?;
+    let offsets = field.is_repeated().then(|| -> Result<Vec<i32>> {
+        check_continuations(levels, above, inside)?;
+        let mut offsets = lease.vec(len + 1)?;
+        gather::ranks(
+            slots.all(),
+            slots_at(levels, inside, &mut scratch)?.all(),
+            &mut offsets,
+        );
+        Ok(offsets)
+    });
+    let offsets = offsets.transpose()?;
+    let inner_len = offsets
+        .as_ref()
+        .map_or(len, |offsets| offsets[len] as usize);
+    let children = field.children().iter();
+    let children = children.map(|child| build(child, inside, inner_len, leaves, lease));
+    let children = children.collect::<Result<Vec<_>>>()?;
+    if matches!(field.data_type, DataType::Map(_)) && children[0].null_count > 0 {
+        return Err(Error::corrupt("a map has a null key"));
+    }
+    let values = match offsets {
+        Some(offsets) => Values::Repeated { offsets, children },
+        None => Values::Struct(children),
+    };
+    Ok(Column::new(len, validity, values))
+}
+
+fn check_len(found: usize, expected: usize) -> Result<()> {
+    if found != expected {
+        return Err(Error::corrupt(format_args!(
+            "its stored columns disagree: one has {found} values where {expected} belong"
+        )));
+    }
+    Ok(())
+}
+
+/// The entries that are a slot of a field at this depth.
+fn slots_at(levels: &Levels, depth: Depth, lease: &mut Lease) -> Result<Bits> {
+    let mut slots = lease.bits(levels.entries())?;
+    slots.push_run(true, levels.entries());
+    for mask in [
+        levels.opens(depth.repetition),
+        levels.reaching(depth.slot_level),
+    ] {
+        mask.inspect(|mask| slots.intersect(mask));
+    }
+    Ok(slots)
+}
+
+/// An entry that goes on with a list must be inside it, and so must the entry before. Otherwise its
+/// element would land in another row's list.
+fn check_continuations(levels: &Levels, above: Depth, inside: Depth) -> Result<()> {
+    let starts = levels
+        .opens(above.repetition)
+        .expect("a list adds a level")
+        .words();
+    let within = levels
+        .reaching(inside.slot_level)
+        .expect("a list adds a level")
+        .words();
+    let elements = levels.opens(inside.repetition).map(Bits::words);
+    let (mut strays, mut carry) = (0, 0);
+    for (index, (&starts, &within)) in starts.iter().zip(within).enumerate() {
+        let all = u64::MAX >> ((index + 1) * 64).saturating_sub(levels.entries());
+        let goes_on = elements.map_or(all, |elements| elements[index]) & !starts;
+        strays |= goes_on & !(within & (within << 1 | carry));
+        carry = within >> 63;
+    }
+    if strays != 0 {
+        return Err(Error::corrupt(
+            "its levels go on with a list that is null or empty",
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,173 @@
+//! The metadata of one column in one row group.
+
+use std::ops::Range;
+
+use super::header::Encoding;
+use super::thrift::{BINARY, I32, I64, LIST, Parsed, Reader, STRUCT, required};
+use crate::error::{Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::parquet) enum Codec {
+    None,
+    Snappy,
+    Gzip,
+    Brotli,
+    /// Hadoop's framing, which some writers got wrong in two ways.
+    Lz4Legacy,
+    Zstd,
+    Lz4,
+}
+
+impl Codec {
+    fn from_code(code: i32) -> Result<Self> {
+        Ok(match code {
+            0 => Self::None,
+            1 => Self::Snappy,
+            2 => Self::Gzip,
+            3 => return Err(Error::unsupported("the LZO codec is not supported")),
+            4 => Self::Brotli,
+            5 => Self::Lz4Legacy,
+            6 => Self::Zstd,
+            7 => Self::Lz4,
+            _ => return Err(Error::unsupported(format_args!("codec {code} is unknown"))),
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::parquet) struct Chunk {
+    /// The code of its physical type.
+    pub(in crate::parquet) physical: i32,
+    pub(in crate::parquet) codec: Codec,
+    /// Nulls included.
+    pub(in crate::parquet) values: u64,
+    pub(in crate::parquet) bytes: Range<u64>,
+    pub(in crate::parquet) uncompressed_bytes: u64,
+    pub(in crate::parquet) offset_index: Option<Range<u64>>,
+    pub(in crate::parquet) pages: Option<PageCounts>,
+}
+
+/// What the writer says of a chunk's data pages. Only ever a hint.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::parquet) struct PageCounts {
+    pub(in crate::parquet) all: u64,
+    /// Writers put these first.
+    pub(in crate::parquet) with_dictionary: u64,
+}
+
+/// A ColumnChunk and its ColumnMetaData, as stored.
+#[derive(Default)]
+struct Stored {
+    is_elsewhere: bool,
+    is_encrypted: bool,
+    physical: Option<i32>,
+    codec: Option<i32>,
+    values: Option<u64>,
+    uncompressed_bytes: u64,
+    compressed_bytes: Option<u64>,
+    data_offset: Option<u64>,
+    dictionary_offset: i64,
+    index_offset: i64,
+    index_bytes: i32,
+    pages: Option<PageCounts>,
+}
+
+impl Chunk {
+    pub(super) fn parse(reader: &mut Reader<'_>) -> Parsed<Self> {
+        let stored = Stored::parse(reader)?;
+        if stored.is_encrypted {
+            return Err(Error::unsupported("encryption is not supported").into());
+        }
+        if stored.is_elsewhere {
+            return Err(Error::unsupported("the column is stored in another file").into());
+        }
+        let has_index = stored.index_offset > 0 && stored.index_bytes > 0;
+        let index_offset = stored.index_offset as u64;
+        Ok(Self {
+            physical: required(stored.physical, "type")?,
+            codec: Codec::from_code(required(stored.codec, "codec")?)?,
+            values: required(stored.values, "num_values")?,
+            bytes: required(
+                stored.extent(),
+                "data_page_offset` or `total_compressed_size",
+            )?,
+            uncompressed_bytes: stored.uncompressed_bytes,
+            offset_index: has_index.then(|| index_offset..index_offset + stored.index_bytes as u64),
+            pages: stored.pages,
+        })
+    }
+
+    /// The bytes of a chunk that may be one that cannot be read. Empty if they are not stated.
+    pub(super) fn extent(reader: &mut Reader<'_>) -> Parsed<Range<u64>> {
+        Ok(Stored::parse(reader)?.extent().unwrap_or_default())
+    }
+
+    /// Whether the data page with this number is likely to refer to a dictionary.
+    pub(in crate::parquet) fn expects_dictionary(&self, page: usize) -> bool {
+        self.pages
+            .is_none_or(|pages| (page as u64) < pages.with_dictionary)
+    }
+}
+
+impl Stored {
+    fn parse(reader: &mut Reader<'_>) -> Parsed<Self> {
+        let mut chunk = Self::default();
+        reader.fields(|reader, id, kind| {
+            match (id, kind) {
+                (1, BINARY) => chunk.is_elsewhere = !reader.binary()?.is_empty(),
+                (3, STRUCT) => reader.fields(|reader, id, kind| chunk.field(reader, id, kind))?,
+                (4, I64) => chunk.index_offset = reader.i64()?,
+                (5, I32) => chunk.index_bytes = reader.i32()?,
+                _ => {
+                    chunk.is_encrypted |= matches!((id, kind), (8, STRUCT) | (9, BINARY));
+                    reader.skip(kind)?;
+                }
+            }
+            Ok(())
+        })?;
+        Ok(chunk)
+    }
+
+    fn field(&mut self, reader: &mut Reader<'_>, id: i16, kind: u8) -> Parsed<()> {
+        match (id, kind) {
+            (1, I32) => self.physical = Some(reader.i32()?),
+            (4, I32) => self.codec = Some(reader.i32()?),
+            (5, I64) => self.values = Some(reader.size("num_values")?),
+            (6, I64) => self.uncompressed_bytes = reader.i64()?.max(0) as u64,
+            (7, I64) => self.compressed_bytes = Some(reader.size("total_compressed_size")?),
+            (9, I64) => self.data_offset = Some(reader.size("data_page_offset")?),
+            (11, I64) => self.dictionary_offset = reader.i64()?,
+            (13, LIST) => self.pages = page_counts(reader)?,
+            _ => reader.skip(kind)?,
+        }
+        Ok(())
+    }
+
+    /// Some writers give a dictionary offset of 0 for none, and some a data offset of 0 for none.
+    fn extent(&self) -> Option<Range<u64>> {
+        let data = self.data_offset?;
+        let start = match u64::try_from(self.dictionary_offset) {
+            Ok(dictionary) if dictionary > 0 && (dictionary < data || data == 0) => dictionary,
+            _ => data,
+        };
+        Some(start..start + self.compressed_bytes?)
+    }
+}
+
+fn page_counts(reader: &mut Reader<'_>) -> Parsed<Option<PageCounts>> {
+    let mut counts = PageCounts::default();
+    for _ in 0..reader.structs()? {
+        let mut numbers = [0; 3];
+        reader.fields(|reader, id, kind| match (id, kind) {
+            (1..=3, I32) => reader.i32().map(|number| numbers[id as usize - 1] = number),
+            _ => reader.skip(kind),
+        })?;
+        if let [0 | 3, encoding, count @ 0..=i32::MAX] = numbers {
+            counts.all += count as u64;
+            if Encoding::from_code(encoding) == Encoding::Dictionary {
+                counts.with_dictionary += count as u64;
+            }
+        }
+    }
+    Ok((counts.all > 0).then_some(counts))
+}

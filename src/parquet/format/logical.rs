@@ -1,0 +1,135 @@
+//! From a column's annotation and physical type to what its values mean.
+//!
+//! docs/parquet.md has this as a table. An annotation that does not fit its type is ignored.
+
+use super::thrift::{FALSE, I8, I32, Parsed, Reader, STRUCT, TRUE};
+use crate::parquet::{DataType, Physical, TimeUnit};
+
+/// A logical type or a converted type, as far as it changes how a column is read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Annotation {
+    #[default]
+    None,
+    Text,
+    Map,
+    List,
+    Decimal {
+        precision: i32,
+        scale: i32,
+    },
+    Date,
+    Time(TimeUnit),
+    Timestamp(TimeUnit, bool),
+    Int(u8, bool),
+    Null,
+    Float16,
+}
+
+impl Annotation {
+    pub(super) fn from_converted(code: i32, precision: i32, scale: i32) -> Self {
+        match code {
+            0 | 19 => Self::Text,
+            1 | 2 => Self::Map,
+            3 => Self::List,
+            5 => Self::Decimal { precision, scale },
+            6 => Self::Date,
+            7 => Self::Time(TimeUnit::Millis),
+            8 => Self::Time(TimeUnit::Micros),
+            9 => Self::Timestamp(TimeUnit::Millis, true),
+            10 => Self::Timestamp(TimeUnit::Micros, true),
+            11..=14 => Self::Int(8 << (code - 11), false),
+            15..=18 => Self::Int(8 << (code - 15), true),
+            _ => Self::None,
+        }
+    }
+
+    /// Reads the LogicalType union.
+    pub(super) fn parse(reader: &mut Reader<'_>) -> Parsed<Self> {
+        let mut annotation = Self::None;
+        reader.fields(|reader, id, kind| {
+            if kind != STRUCT {
+                return reader.skip(kind);
+            }
+            let [first, second] = parameters(reader)?;
+            let units = [TimeUnit::Millis, TimeUnit::Micros, TimeUnit::Nanos];
+            let unit = units.get(second.wrapping_sub(1) as usize);
+            annotation = match (id, unit) {
+                (1 | 12, _) => Self::Text,
+                (2, _) => Self::Map,
+                (3, _) => Self::List,
+                (5, _) => Self::Decimal {
+                    scale: first,
+                    precision: second,
+                },
+                (6, _) => Self::Date,
+                (7, Some(&unit)) => Self::Time(unit),
+                (8, Some(&unit)) => Self::Timestamp(unit, first == 1),
+                (10, _) => Self::Int(first as u8, second == 1),
+                (11, _) => Self::Null,
+                (15, _) => Self::Float16,
+                _ => Self::None,
+            };
+            Ok(())
+        })?;
+        Ok(annotation)
+    }
+
+    pub(super) fn data_type(self, physical: Physical) -> DataType {
+        use Physical::{Boolean, ByteArray, Double, FixedBytes, Float, Int32, Int64, Int96};
+        let int = |bits, signed| DataType::Int { bits, signed };
+        match (self, physical) {
+            (Self::Null, _) => DataType::Null,
+            (Self::Text, ByteArray) => DataType::Utf8,
+            (Self::Decimal { precision, scale }, Int32 | Int64 | ByteArray | FixedBytes(1..))
+                if (1..=76).contains(&precision) && (0..=precision).contains(&scale) =>
+            {
+                DataType::Decimal {
+                    precision: precision as u8,
+                    scale: scale as u8,
+                }
+            }
+            (Self::Date, Int32) => DataType::Date,
+            (Self::Time(unit @ TimeUnit::Millis), Int32)
+            | (Self::Time(unit @ (TimeUnit::Micros | TimeUnit::Nanos)), Int64) => {
+                DataType::Time(unit)
+            }
+            (Self::Timestamp(unit, utc), Int64) => DataType::Timestamp { unit, utc },
+            (Self::Int(bits @ (8 | 16 | 32), signed), Int32)
+            | (Self::Int(bits @ 64, signed), Int64) => int(bits, signed),
+            (Self::Float16, FixedBytes(2)) => DataType::Float16,
+            (_, Boolean) => DataType::Boolean,
+            (_, Int32) => int(32, true),
+            (_, Int64) => int(64, true),
+            (_, Int96) => DataType::Timestamp {
+                unit: TimeUnit::Nanos,
+                utc: false,
+            },
+            (_, Float) => DataType::Float32,
+            (_, Double) => DataType::Float64,
+            (_, ByteArray) => DataType::Binary,
+            (_, FixedBytes(width)) => DataType::FixedBinary(width),
+        }
+    }
+}
+
+/// The first two fields of a logical type, as numbers: a flag is 0 or 1, and a union its choice.
+fn parameters(reader: &mut Reader<'_>) -> Parsed<[i32; 2]> {
+    let mut parameters = [0; 2];
+    reader.fields(|reader, id, kind| {
+        let Some(parameter) = parameters.get_mut((id as usize).wrapping_sub(1)) else {
+            return reader.skip(kind);
+        };
+        match kind {
+            TRUE | FALSE => *parameter = i32::from(kind == TRUE),
+            I8 => *parameter = reader.byte()?.into(),
+            I32 => *parameter = reader.i32()?,
+            STRUCT => reader.fields(|reader, choice, kind| {
+                *parameter = choice.into();
+                reader.skip(kind)
+            })?,
+            _ => reader.skip(kind)?,
+        }
+        Ok(())
+    })?;
+    Ok(parameters)
+}

@@ -1,0 +1,219 @@
+//! Thrift's compact protocol, read in place.
+
+use crate::error::Error;
+
+pub(super) const TRUE: u8 = 1;
+pub(super) const FALSE: u8 = 2;
+pub(super) const I8: u8 = 3;
+const I16: u8 = 4;
+pub(super) const I32: u8 = 5;
+pub(super) const I64: u8 = 6;
+const DOUBLE: u8 = 7;
+pub(super) const BINARY: u8 = 8;
+pub(super) const LIST: u8 = 9;
+const SET: u8 = 10;
+const MAP: u8 = 11;
+pub(super) const STRUCT: u8 = 12;
+const UUID: u8 = 13;
+
+/// Parquet's own structures are under 10 deep.
+const MAX_DEPTH: u32 = 32;
+
+/// Why a structure could not be read.
+pub(super) enum Fault {
+    /// More bytes might complete it.
+    Truncated,
+    Refused(Error),
+}
+
+pub(super) type Parsed<T> = Result<T, Fault>;
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self::Refused(error)
+    }
+}
+
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Truncated => Self::corrupt("truncated: a value runs past the end"),
+            Fault::Refused(error) => error,
+        }
+    }
+}
+
+#[cold]
+pub(super) fn invalid<T>(why: impl std::fmt::Display) -> Parsed<T> {
+    Err(Error::corrupt(why).into())
+}
+
+/// The value of a field that the format requires.
+pub(super) fn required<T>(value: Option<T>, name: &str) -> Parsed<T> {
+    value.map_or_else(|| invalid(format_args!("`{name}` is missing")), Ok)
+}
+
+/// Reads a ULEB128 number at `at` and moves past it, unless it is cut short or over ten bytes long.
+#[inline]
+pub(in crate::parquet) fn read_varint(bytes: &[u8], at: &mut usize) -> Option<u64> {
+    let mut value = 0;
+    for shift in (0..64).step_by(7) {
+        let byte = *bytes.get(*at)?;
+        *at += 1;
+        value |= u64::from(byte & 0x7f) << shift;
+        if byte < 0x80 {
+            return Some(value);
+        }
+    }
+    None
+}
+
+pub(super) struct Reader<'a> {
+    bytes: &'a [u8],
+    at: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(bytes: &'a [u8], at: usize) -> Self {
+        Self { bytes, at }
+    }
+
+    pub(super) fn position(&self) -> usize {
+        self.at
+    }
+
+    /// Reads a struct. `field` gets each id and type, and must read or skip the value.
+    #[inline]
+    pub(super) fn fields(
+        &mut self,
+        mut field: impl FnMut(&mut Self, i16, u8) -> Parsed<()>,
+    ) -> Parsed<()> {
+        let mut id = 0i16;
+        loop {
+            let head = self.byte()?;
+            if head & 0xf == 0 {
+                return Ok(());
+            }
+            id = match head >> 4 {
+                0 => self.i64()? as i16,
+                step => id.wrapping_add(step.into()),
+            };
+            field(self, id, head & 0xf)?;
+        }
+    }
+
+    /// Starts a list of structs, and returns their number, which the bytes left can hold.
+    pub(super) fn structs(&mut self) -> Parsed<usize> {
+        match self.list()? {
+            (count, kind) if kind == STRUCT || count == 0 => Ok(count),
+            _ => invalid("a list holds the wrong type"),
+        }
+    }
+
+    #[inline]
+    pub(super) fn byte(&mut self) -> Parsed<u8> {
+        let byte = *self.bytes.get(self.at).ok_or(Fault::Truncated)?;
+        self.at += 1;
+        Ok(byte)
+    }
+
+    #[inline]
+    pub(super) fn i64(&mut self) -> Parsed<i64> {
+        let zigzag = self.varint()?;
+        Ok((zigzag >> 1) as i64 ^ -((zigzag & 1) as i64))
+    }
+
+    #[inline]
+    pub(super) fn i32(&mut self) -> Parsed<i32> {
+        i32::try_from(self.i64()?).or_else(|_| invalid("a 32-bit number is out of range"))
+    }
+
+    /// A size, a count or an offset.
+    #[inline]
+    pub(super) fn size(&mut self, name: &str) -> Parsed<u64> {
+        let size = self.i64()?;
+        u64::try_from(size).or_else(|_| invalid(format_args!("`{name}` is negative: {size}")))
+    }
+
+    #[inline]
+    pub(super) fn binary(&mut self) -> Parsed<&'a [u8]> {
+        let len = self.varint()?;
+        self.take(len)
+    }
+
+    /// Passes over the value of a field.
+    pub(super) fn skip(&mut self, kind: u8) -> Parsed<()> {
+        self.skip_field(kind, MAX_DEPTH)
+    }
+
+    #[inline(always)]
+    fn skip_field(&mut self, kind: u8, depth: u32) -> Parsed<()> {
+        match kind {
+            I16 | I32 | I64 => self.varint().map(drop),
+            BINARY => self.binary().map(drop),
+            TRUE | FALSE => Ok(()),
+            _ => self.skip_other(kind, depth),
+        }
+    }
+
+    /// Unlike a field, an element always takes a byte, so no count can make a loop idle.
+    #[inline(always)]
+    fn skip_element(&mut self, kind: u8, depth: u32) -> Parsed<()> {
+        self.skip_field(if kind <= FALSE { I8 } else { kind }, depth)
+    }
+
+    fn skip_other(&mut self, kind: u8, depth: u32) -> Parsed<()> {
+        let Some(depth) = depth.checked_sub(1) else {
+            return invalid("Thrift values are nested too deeply");
+        };
+        match kind {
+            STRUCT => self.fields(|reader, _, kind| reader.skip_field(kind, depth)),
+            LIST | SET => {
+                let (count, kind) = self.list()?;
+                (0..count).try_for_each(|_| self.skip_element(kind, depth))
+            }
+            MAP => {
+                let count = self.varint()?;
+                let kinds = if count == 0 { 0 } else { self.byte()? };
+                (0..count).try_for_each(|_| {
+                    self.skip_element(kinds >> 4, depth)?;
+                    self.skip_element(kinds & 0xf, depth)
+                })
+            }
+            I8 => self.take(1).map(drop),
+            DOUBLE => self.take(8).map(drop),
+            UUID => self.take(16).map(drop),
+            _ => invalid(format_args!("{kind} is not a Thrift type")),
+        }
+    }
+
+    #[inline]
+    fn list(&mut self) -> Parsed<(usize, u8)> {
+        let head = self.byte()?;
+        let count = match head >> 4 {
+            15 => self.varint()?,
+            short => short.into(),
+        };
+        if count > (self.bytes.len() - self.at) as u64 {
+            return Err(Fault::Truncated);
+        }
+        Ok((count as usize, head & 0xf))
+    }
+
+    #[inline]
+    fn take(&mut self, len: u64) -> Parsed<&'a [u8]> {
+        let len = usize::try_from(len).map_err(|_| Fault::Truncated)?;
+        let taken = self.bytes[self.at..].get(..len).ok_or(Fault::Truncated)?;
+        self.at += len;
+        Ok(taken)
+    }
+
+    #[inline]
+    fn varint(&mut self) -> Parsed<u64> {
+        match read_varint(self.bytes, &mut self.at) {
+            Some(value) => Ok(value),
+            None if self.at == self.bytes.len() => Err(Fault::Truncated),
+            None => invalid("a number is over ten bytes long"),
+        }
+    }
+}

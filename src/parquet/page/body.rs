@@ -1,0 +1,132 @@
+//! A page's bytes, decompressed only as far as they are asked for.
+
+use bytes::Bytes;
+
+use super::codec::{ZstdStream, decompress};
+use crate::error::{Error, Result};
+use crate::parquet::budget::Buffer;
+use crate::parquet::context::ChunkContext;
+use crate::parquet::format::{Codec, Header};
+
+pub(super) struct Body<'a> {
+    /// How many bytes have been passed over.
+    start: usize,
+    content: Content<'a>,
+}
+
+enum Content<'a> {
+    Whole(Bytes),
+    Partial {
+        buffer: Buffer,
+        filled: usize,
+        stream: ZstdStream<'a>,
+    },
+}
+
+/// Checks the stored bytes that follow a header, if the caller asked for that.
+pub(super) fn verify(header: &Header, stored: &[u8], chunk: &ChunkContext) -> Result<()> {
+    let expected = header.crc.filter(|_| chunk.reader.verify_checksums);
+    match expected.map(|expected| (expected, crc32fast::hash(stored))) {
+        Some((expected, found)) if expected != found => Err(Error::corrupt(format_args!(
+            "the page's checksum is {found:08x}, and its header says {expected:08x}"
+        ))),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn truncated(what: &str) -> Error {
+    Error::corrupt(format_args!("the page ends inside its {what}"))
+}
+
+impl<'a> Body<'a> {
+    pub(super) fn uncompressed(bytes: Bytes) -> Self {
+        let content = Content::Whole(bytes);
+        Self { start: 0, content }
+    }
+
+    /// `len` is the declared size. `may_stop_early` says that the end is unlikely to be wanted.
+    pub(super) fn new(
+        stored: &'a Bytes,
+        len: usize,
+        may_stop_early: bool,
+        chunk: &'a ChunkContext,
+    ) -> Result<Self> {
+        if chunk.codec == Codec::None {
+            return Ok(Self::uncompressed(stored.clone()));
+        } else if len == 0 {
+            return Ok(Self::uncompressed(Bytes::new()));
+        }
+        let contexts = &chunk.reader.zstd;
+        let mut buffer = chunk.reader.budget.buffer(len)?;
+        if chunk.codec == Codec::Zstd && may_stop_early {
+            let content = Content::Partial {
+                stream: ZstdStream::new(stored, contexts)?,
+                filled: 0,
+                buffer,
+            };
+            return Ok(Self { start: 0, content });
+        }
+        decompress(chunk.codec, stored, buffer.as_mut(), contexts)?;
+        Ok(Self::uncompressed(buffer.freeze()))
+    }
+
+    /// How many bytes are left, decompressed or not.
+    pub(super) fn len(&self) -> usize {
+        match &self.content {
+            Content::Whole(bytes) => bytes.len() - self.start,
+            Content::Partial { buffer, .. } => buffer.as_ref().len() - self.start,
+        }
+    }
+
+    /// The next `len` bytes of `what`, and any after them that are decompressed already.
+    pub(super) fn peek(&mut self, len: usize, what: &str) -> Result<&[u8]> {
+        if len > self.len() {
+            return Err(truncated(what));
+        }
+        match &mut self.content {
+            Content::Whole(bytes) => Ok(&bytes[self.start..]),
+            Content::Partial {
+                buffer,
+                filled,
+                stream,
+            } => {
+                if *filled < self.start + len {
+                    *filled = stream.fill(buffer.as_mut(), *filled, self.start + len)?;
+                }
+                Ok(&buffer.as_mut()[self.start..*filled])
+            }
+        }
+    }
+
+    /// Passes over the next `len` bytes of `what`, and returns them.
+    pub(super) fn take(&mut self, len: usize, what: &str) -> Result<&[u8]> {
+        self.peek(len, what)?;
+        self.start += len;
+        let bytes = match &self.content {
+            Content::Whole(bytes) => bytes,
+            Content::Partial { buffer, .. } => buffer.as_ref(),
+        };
+        Ok(&bytes[self.start - len..self.start])
+    }
+
+    /// Passes over a 32-bit length and that many bytes of `what`, and returns the bytes.
+    pub(super) fn take_prefixed(&mut self, what: &str) -> Result<&[u8]> {
+        let prefix = self.take(4, what)?.try_into().expect("four were taken");
+        self.take(u32::from_le_bytes(prefix) as usize, what)
+    }
+
+    /// All that is left.
+    pub(super) fn into_all(self) -> Result<Bytes> {
+        let len = self.len();
+        self.into_prefix(len)
+    }
+
+    /// What is left, of which at least `len` bytes are decompressed and the rest is cut off.
+    pub(super) fn into_prefix(mut self, len: usize) -> Result<Bytes> {
+        self.peek(len, "values")?;
+        Ok(match self.content {
+            Content::Whole(bytes) => bytes.slice(self.start..),
+            Content::Partial { buffer, filled, .. } => buffer.freeze().slice(self.start..filled),
+        })
+    }
+}

@@ -1,0 +1,104 @@
+//! The hybrid of run-length encoding and bit-packing, which holds levels and dictionary indices.
+
+use super::body::truncated;
+use crate::error::Result;
+use crate::kernel::gather::Bits;
+use crate::parquet::format::read_varint;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Run {
+    pub(super) len: usize,
+    /// The value that repeats, or `None` for packed values.
+    pub(super) repeated: Option<u32>,
+    /// Where packed values start.
+    pub(super) offset: usize,
+}
+
+/// Reads the header of the run at `at`, and moves past the run. `width` is at most 32 bits.
+#[inline]
+pub(super) fn next_run(bytes: &[u8], at: &mut usize, width: usize, what: &str) -> Result<Run> {
+    let header = read_varint(bytes, at).ok_or_else(|| truncated(what))?;
+    let count = (header >> 1).min(u32::MAX.into()) as usize;
+    let (offset, rest) = (*at, &bytes[*at..]);
+    let (len, repeated) = if header & 1 == 0 {
+        let value = rest.get(..width.div_ceil(8));
+        let value = value.ok_or_else(|| truncated(what))?;
+        *at += value.len();
+        let shift_in = |value, &byte| value << 8 | u32::from(byte);
+        (count, Some(value.iter().rfold(0, shift_in)))
+    } else if width == 0 {
+        (count * 8, Some(0))
+    } else if count * width <= rest.len() {
+        *at += count * width;
+        (count * 8, None)
+    } else {
+        // Some writers leave out the padding of the last group of eight.
+        *at = bytes.len();
+        (rest.len() * 8 / width, None)
+    };
+    Ok(Run {
+        len,
+        repeated,
+        offset,
+    })
+}
+
+/// Appends `count` values that are one bit wide, and returns the highest that it saw repeated.
+pub(super) fn decode_bits(bytes: &[u8], count: usize, out: &mut Bits, what: &str) -> Result<u32> {
+    let (mut at, mut left, mut highest) = (0, count, 0);
+    while left > 0 {
+        let run = next_run(bytes, &mut at, 1, what)?;
+        let len = run.len.min(left);
+        match run.repeated {
+            Some(value) => out.push_run(value != 0, len),
+            None => out.push_bytes(&bytes[run.offset..], len),
+        }
+        highest = highest.max(run.repeated.unwrap_or(0));
+        left -= len;
+    }
+    Ok(highest)
+}
+
+/// How far past its values [`decode_bytes`] may write.
+pub(super) const OVERRUN: usize = 32;
+
+/// Writes `count` values of up to eight bits, one to a byte.
+pub(super) fn decode_bytes(
+    bytes: &[u8],
+    width: usize,
+    count: usize,
+    out: &mut [u8],
+    what: &str,
+) -> Result<()> {
+    let (mut at, mut filled) = (0, 0);
+    while filled < count {
+        let run = next_run(bytes, &mut at, width, what)?;
+        let len = run.len.min(count - filled);
+        let out = &mut out[filled..];
+        match run.repeated {
+            Some(value) if len <= OVERRUN => out[..OVERRUN].fill(value as u8),
+            Some(value) => out[..len].fill(value as u8),
+            None => {
+                let groups = out[..len.next_multiple_of(8)].as_chunks_mut::<8>().0;
+                for (index, group) in groups.iter_mut().enumerate() {
+                    let packed = crate::kernel::gather::load(bytes, run.offset + index * width);
+                    *group = unpack_eight(packed, width).to_le_bytes();
+                }
+            }
+        }
+        filled += len;
+    }
+    Ok(())
+}
+
+/// Moves eight packed values into a byte each, by halving the groups three times.
+#[inline]
+fn unpack_eight(packed: u64, width: usize) -> u64 {
+    let halve = |word: u64, values: usize, each_group: u64| {
+        let low = ((1 << (values * width)) - 1) * each_group;
+        word & low | (word >> (values * width) & low) << (values * 8)
+    };
+    let fours = halve(packed, 4, 1);
+    let twos = halve(fours, 2, 0x0000_0001_0000_0001);
+    halve(twos, 1, 0x0001_0001_0001_0001)
+}

@@ -1,0 +1,193 @@
+//! Repetition and definition levels, as one mask for each level.
+//!
+//! In this form selecting entries, finding nulls and building offsets all go a word at a time,
+//! at any depth of nesting.
+
+use std::ops::Range;
+
+use super::body::{Body, truncated};
+use super::hybrid;
+use crate::error::{Error, Result};
+use crate::kernel::gather::{self, BitSlice, Bits};
+use crate::parquet::budget::Lease;
+use crate::parquet::context::ChunkContext;
+use crate::parquet::format::Encoding;
+
+const NAMES: [&str; 2] = ["repetition levels", "definition levels"];
+
+pub(in crate::parquet) struct Levels {
+    /// A value, a null and an empty list each take an entry.
+    entries: usize,
+    /// `opens[r]` marks the entries with a repetition level of at most `r`, and `defined[d]` those
+    /// with a definition level above `d`. Neither has a mask for the highest level.
+    masks: [Vec<Bits>; 2],
+    lease: Lease,
+}
+
+impl Levels {
+    pub(in crate::parquet) fn new(chunk: &ChunkContext) -> Self {
+        Self {
+            entries: 0,
+            masks: chunk
+                .leaf
+                .highest
+                .map(|highest| vec![Bits::default(); highest.into()]),
+            lease: chunk.reader.budget.lease(),
+        }
+    }
+
+    /// Reads the levels at the start of a version 1 page.
+    pub(super) fn inside(
+        body: &mut Body<'_>,
+        encodings: [Encoding; 2],
+        entries: usize,
+        chunk: &ChunkContext,
+    ) -> Result<Self> {
+        Self::decode(entries, chunk, |levels, kind| match encodings[kind] {
+            Encoding::Rle => levels.decode_hybrid(kind, body.take_prefixed(NAMES[kind])?),
+            Encoding::BitPacked => {
+                let len = (entries * levels.width(kind)).div_ceil(8);
+                levels.decode_packed(kind, body.take(len, NAMES[kind])?)
+            }
+            other => Err(Error::corrupt(format_args!(
+                "{} cannot have the encoding {other:?}",
+                NAMES[kind]
+            ))),
+        })
+    }
+
+    /// Reads the two kinds of levels of a version 2 page.
+    pub(super) fn ahead(bytes: [&[u8]; 2], entries: usize, chunk: &ChunkContext) -> Result<Self> {
+        Self::decode(entries, chunk, |levels, kind| {
+            levels.decode_hybrid(kind, bytes[kind])
+        })
+    }
+
+    pub(in crate::parquet) fn entries(&self) -> usize {
+        self.entries
+    }
+
+    /// The entries that start an element `depth` lists down, or a row. `None` is all of them.
+    pub(in crate::parquet) fn opens(&self, depth: usize) -> Option<&Bits> {
+        self.masks[0].get(depth)
+    }
+
+    /// The entries that reach a definition level. `None` is all of them.
+    pub(in crate::parquet) fn reaching(&self, level: usize) -> Option<&Bits> {
+        Some(&self.masks[1][level.checked_sub(1)?])
+    }
+
+    /// The entries that have a value. `None` is all of them.
+    pub(in crate::parquet) fn present(&self) -> Option<&Bits> {
+        self.masks[1].last()
+    }
+
+    pub(in crate::parquet) fn reserve(&mut self, entries: usize) -> Result<()> {
+        let mut masks = self.masks.iter_mut().flatten();
+        masks.try_for_each(|mask| self.lease.reserve_bits(mask, entries))
+    }
+
+    /// Appends the `count` entries that `mask` names among those of `from` that begin at `first`.
+    pub(super) fn push(
+        &mut self,
+        from: &Self,
+        first: usize,
+        mask: BitSlice<'_>,
+        count: usize,
+    ) -> Result<()> {
+        self.reserve(count)?;
+        for (out, bits) in self
+            .masks
+            .iter_mut()
+            .flatten()
+            .zip(from.masks.iter().flatten())
+        {
+            gather::extract(bits.slice(first..first + mask.len()), mask, out);
+        }
+        self.entries += count;
+        Ok(())
+    }
+
+    /// Moves the entries from `at` on to `rest`, which is empty.
+    pub(in crate::parquet) fn split_off(&mut self, at: usize, rest: &mut Self) -> Result<()> {
+        let moved: Range<usize> = at..self.entries;
+        rest.reserve(moved.len())?;
+        for (bits, out) in self
+            .masks
+            .iter_mut()
+            .flatten()
+            .zip(rest.masks.iter_mut().flatten())
+        {
+            out.extend(bits.slice(moved.clone()));
+            bits.truncate(at);
+        }
+        (self.entries, rest.entries) = (at, moved.len());
+        Ok(())
+    }
+
+    fn decode(
+        entries: usize,
+        chunk: &ChunkContext,
+        mut decode: impl FnMut(&mut Self, usize) -> Result<()>,
+    ) -> Result<Self> {
+        let mut levels = Self::new(chunk);
+        levels.reserve(entries)?;
+        levels.entries = entries;
+        for kind in 0..2 {
+            if !levels.masks[kind].is_empty() {
+                decode(&mut levels, kind)?;
+            }
+        }
+        levels.masks[0].iter_mut().for_each(Bits::invert);
+        Ok(levels)
+    }
+
+    /// The bits that a level of this kind takes.
+    fn width(&self, kind: usize) -> usize {
+        self.masks[kind].len().ilog2() as usize + 1
+    }
+
+    fn decode_hybrid(&mut self, kind: usize, bytes: &[u8]) -> Result<()> {
+        let (width, entries) = (self.width(kind), self.entries);
+        if let [only] = &mut self.masks[kind][..] {
+            let highest = hybrid::decode_bits(bytes, entries, only, NAMES[kind])?;
+            return self.check_highest(kind, highest as u8);
+        }
+        let mut levels = self.lease.budget().buffer(entries + hybrid::OVERRUN)?;
+        hybrid::decode_bytes(bytes, width, entries, levels.as_mut(), NAMES[kind])?;
+        self.fill_masks(kind, &levels.as_ref()[..entries])
+    }
+
+    /// The deprecated encoding, which puts the highest bit first.
+    fn decode_packed(&mut self, kind: usize, bytes: &[u8]) -> Result<()> {
+        let width = self.width(kind);
+        let mut levels = self.lease.budget().buffer(self.entries)?;
+        let mut bits = (bytes.iter()).flat_map(|byte| (0..8).rev().map(move |bit| byte >> bit & 1));
+        for level in levels.as_mut() {
+            let read = (0..width).try_fold(0, |level, _| Some(level << 1 | bits.next()?));
+            *level = read.ok_or_else(|| truncated(NAMES[kind]))?;
+        }
+        self.fill_masks(kind, levels.as_ref())
+    }
+
+    fn fill_masks(&mut self, kind: usize, levels: &[u8]) -> Result<()> {
+        for (threshold, mask) in self.masks[kind].iter_mut().enumerate() {
+            gather::above(levels, threshold as u8, mask);
+        }
+        self.check_highest(
+            kind,
+            levels.iter().fold(0, |highest, &level| level.max(highest)),
+        )
+    }
+
+    fn check_highest(&self, kind: usize, found: u8) -> Result<()> {
+        let highest = self.masks[kind].len();
+        if usize::from(found) > highest {
+            return Err(Error::corrupt(format_args!(
+                "the {} reach {found}, and the schema allows {highest}",
+                NAMES[kind]
+            )));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,120 @@
+//! Values that can be reached by their index: a PLAIN page, a dictionary, or what another encoding
+//! was decoded to.
+
+use bytes::Bytes;
+
+use super::body::{Body, truncated};
+use crate::error::Result;
+use crate::kernel::gather::{Bits, Spans};
+use crate::parquet::Physical;
+use crate::parquet::budget::Lease;
+
+/// The length that precedes a PLAIN byte array.
+const PREFIX: usize = 4;
+
+pub(super) enum Plain {
+    Bits(Bits),
+    Fixed(Bytes),
+    Spans(OwnedSpans),
+}
+
+/// How many values a page holds, and how many of the first of them have to be decoded.
+#[derive(Clone, Copy)]
+pub(super) struct Counts {
+    pub(super) all: usize,
+    pub(super) needed: usize,
+}
+
+/// The owner of a [`Spans`].
+pub(super) struct OwnedSpans {
+    pub(super) data: Bytes,
+    pub(super) starts: Vec<u32>,
+    pub(super) gap: u32,
+    pub(super) longest: usize,
+}
+
+impl OwnedSpans {
+    pub(super) fn view(&self) -> Spans<'_> {
+        Spans {
+            data: &self.data,
+            starts: &self.starts,
+            gap: self.gap,
+            longest: self.longest,
+        }
+    }
+
+    pub(super) fn mean_len(&self) -> usize {
+        let count = self.starts.len() - 1;
+        let bytes = (self.starts[count] - self.starts[0]) as usize;
+        bytes
+            .div_ceil(count.max(1))
+            .saturating_sub(self.gap as usize)
+    }
+}
+
+impl Plain {
+    pub(super) fn decode(
+        mut body: Body<'_>,
+        physical: Physical,
+        counts: Counts,
+        lease: &mut Lease,
+    ) -> Result<Self> {
+        match (physical, physical.width()) {
+            (Physical::FixedBytes(width), _) if body.len() == counts.all * (PREFIX + width) => {
+                without_prefixes(body.into_all()?, width, counts.all, lease).map(Self::Fixed)
+            }
+            (_, Some(width)) if body.len() < counts.all * width => Err(truncated("values")),
+            (_, Some(width)) => body.into_prefix(counts.needed * width).map(Self::Fixed),
+            (Physical::Boolean, _) => {
+                let bytes = body.take(counts.all.div_ceil(8), "values")?;
+                let mut bits = lease.bits(counts.needed)?;
+                bits.push_bytes(bytes, counts.needed);
+                Ok(Self::Bits(bits))
+            }
+            _ if body.len() < counts.all * PREFIX => Err(truncated("values")),
+            _ => find_spans(body, counts.needed, lease).map(Self::Spans),
+        }
+    }
+}
+
+/// Follows the lengths of the first `count` byte arrays.
+fn find_spans(mut body: Body<'_>, count: usize, lease: &mut Lease) -> Result<OwnedSpans> {
+    let mut starts = lease.vec(count + 1)?;
+    starts.resize(count + 1, 0);
+    let (mut found, mut at, mut longest) = (0, 0, 0);
+    while found < count {
+        let bytes = body.peek(at + PREFIX, "values")?;
+        for start in &mut starts[found..count] {
+            let Some(&prefix) = bytes.get(at..).and_then(<[u8]>::first_chunk) else {
+                break;
+            };
+            let len = u32::from_le_bytes(prefix) as usize;
+            *start = (at + PREFIX) as u32;
+            at += PREFIX + len;
+            longest = longest.max(len);
+            found += 1;
+        }
+    }
+    starts[count] = (at + PREFIX) as u32;
+    Ok(OwnedSpans {
+        data: body.into_prefix(at)?,
+        gap: PREFIX as u32,
+        starts,
+        longest,
+    })
+}
+
+/// Some writers stored fixed-length values as byte arrays, each after its length. Others pad a
+/// page, which may make it just as long.
+fn without_prefixes(bytes: Bytes, width: usize, count: usize, lease: &Lease) -> Result<Bytes> {
+    let prefix = (width as u32).to_le_bytes();
+    let stored = bytes.chunks_exact(PREFIX + width);
+    if !stored.clone().all(|value| value.starts_with(&prefix)) {
+        return Ok(bytes);
+    }
+    let mut values = lease.budget().buffer(count * width)?;
+    for (index, value) in stored.enumerate() {
+        values.as_mut()[index * width..][..width].copy_from_slice(&value[PREFIX..]);
+    }
+    Ok(values.freeze())
+}

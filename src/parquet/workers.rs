@@ -1,0 +1,232 @@
+//! A reader's own threads. They share each step of a batch with the caller, column by column, and
+//! in between decode the pages that the read will reach first.
+//!
+//! They never touch the source, and they end with their reader.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak};
+use std::thread::{self, JoinHandle};
+
+use super::budget::lock;
+use crate::error::{Error, ErrorKind, Result};
+use crate::panic;
+
+/// How much may be prepared ahead for each thread.
+const AHEAD_BYTES: usize = 2 << 20;
+
+/// Work that saves time later, and that nothing waits for.
+pub(super) trait Ahead: Send + Sync {
+    /// The result keeps `ticket` for as long as it waits to be used.
+    fn prepare(&self, ticket: Ticket);
+}
+
+/// One part of a step, by its index.
+pub(super) type Task = Arc<dyn Fn(usize, Helping<'_>) -> Result<()> + Send + Sync>;
+
+pub(super) struct Workers {
+    shared: Arc<Shared>,
+    threads: Vec<JoinHandle<()>>,
+}
+
+struct Shared {
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    task: Option<Task>,
+    /// The parts that no thread has begun. The caller takes them from the front and the workers
+    /// from the back, so a column tends to stay in one core's cache.
+    parts: Range<usize>,
+    unfinished: usize,
+    /// The failure of the lowest part, so that it is the same on every run.
+    failure: Option<(usize, Error)>,
+    /// By row, then by arrival: the work, and the bytes of its result.
+    ahead: BTreeMap<(u64, u64), (Weak<dyn Ahead>, usize)>,
+    arrivals: u64,
+    ahead_bytes: usize,
+    most_ahead_bytes: usize,
+    sleepers: usize,
+    is_stopping: bool,
+}
+
+/// A share of the bytes that may be prepared ahead.
+pub(super) struct Ticket(Arc<Shared>, usize);
+
+/// Lets a thread that would have to wait do work ahead instead.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Helping<'a>(Option<&'a Arc<Shared>>);
+
+impl Helping<'_> {
+    /// Returns whether there was any.
+    pub(super) fn help(self) -> bool {
+        self.0
+            .is_some_and(|shared| shared.work_ahead(lock(&shared.state)).is_ok())
+    }
+}
+
+impl Workers {
+    /// `threads` includes the caller's. If the system refuses a thread, the read goes on with fewer.
+    pub(super) fn start(threads: usize, memory_limit: usize) -> Self {
+        let state = State {
+            most_ahead_bytes: (threads * AHEAD_BYTES).min(memory_limit / 8),
+            ..State::default()
+        };
+        let shared = Arc::new(Shared {
+            state: Mutex::new(state),
+            changed: Condvar::new(),
+        });
+        let spawn = |_| {
+            let shared = Arc::clone(&shared);
+            let work = move || shared.work(Range::next_back, |state| state.is_stopping);
+            thread::Builder::new()
+                .name("rowsift".to_owned())
+                .spawn(work)
+                .ok()
+        };
+        let threads = (1..threads).map_while(spawn).collect();
+        Self { shared, threads }
+    }
+
+    /// Offers work that the read will need at `row`. Dropping it withdraws it.
+    pub(super) fn offer(&self, row: u64, bytes: usize, work: Weak<dyn Ahead>) {
+        let mut state = lock(&self.shared.state);
+        if bytes <= state.most_ahead_bytes {
+            state.arrivals += 1;
+            let key = (row, state.arrivals);
+            state.ahead.insert(key, (work, bytes));
+            self.shared.wake(state);
+        }
+    }
+
+    /// Runs every part of `task`. The caller joins in once it has done `meanwhile`.
+    pub(super) fn run(
+        &self,
+        parts: usize,
+        task: Task,
+        meanwhile: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
+        let mut state = lock(&self.shared.state);
+        (state.task, state.parts, state.unfinished) = (Some(task), 0..parts, parts);
+        self.shared.wake(state);
+        let own = meanwhile();
+        self.shared.work(Range::next, |state| state.unfinished == 0);
+        let mut state = lock(&self.shared.state);
+        let (_task, failure) = (state.task.take(), state.failure.take());
+        drop(state);
+        failure.map_or(own, |(_, error)| Err(error))
+    }
+}
+
+impl Shared {
+    fn work(
+        self: &Arc<Self>,
+        take: fn(&mut Range<usize>) -> Option<usize>,
+        is_over: fn(&State) -> bool,
+    ) {
+        let mut state = lock(&self.state);
+        while !is_over(&state) {
+            state = if let Some(part) = take(&mut state.parts) {
+                self.run_part(state, part);
+                lock(&self.state)
+            } else {
+                self.work_ahead(state)
+                    .map_or_else(|idle| self.sleep(idle), |()| lock(&self.state))
+            };
+        }
+    }
+
+    fn run_part(self: &Arc<Self>, state: MutexGuard<'_, State>, part: usize) {
+        let task = state.task.clone().expect("it outlasts its parts");
+        drop(state);
+        let result = contained(move || task(part, Helping(Some(self))));
+        let mut state = lock(&self.state);
+        if let Err(error) = result
+            && state
+                .failure
+                .as_ref()
+                .is_none_or(|(other, _)| part < *other)
+        {
+            state.failure = Some((part, error));
+        }
+        state.unfinished -= 1;
+        if state.unfinished == 0 {
+            self.wake(state);
+        }
+    }
+
+    /// Does the most urgent work ahead, or hands the lock back if there is none or no room for it.
+    fn work_ahead<'a>(
+        self: &Arc<Self>,
+        mut state: MutexGuard<'a, State>,
+    ) -> std::result::Result<(), MutexGuard<'a, State>> {
+        let room = state.most_ahead_bytes - state.ahead_bytes;
+        let first = state.ahead.first_entry();
+        let is_ready =
+            |(work, bytes): &(Weak<dyn Ahead>, usize)| *bytes <= room || work.strong_count() == 0;
+        let Some((work, bytes)) = first
+            .filter(|first| is_ready(first.get()))
+            .map(|first| first.remove())
+        else {
+            return Err(state);
+        };
+        let bytes = bytes.min(room);
+        state.ahead_bytes += bytes;
+        drop(state);
+        let ticket = Ticket(Arc::clone(self), bytes);
+        // Whoever needs the result will meet the same panic, and report it.
+        let _ = contained(move || {
+            work.upgrade().map(|work| work.prepare(ticket));
+            Ok(())
+        });
+        Ok(())
+    }
+
+    fn sleep<'a>(&self, mut state: MutexGuard<'a, State>) -> MutexGuard<'a, State> {
+        state.sleepers += 1;
+        let mut state = self
+            .changed
+            .wait(state)
+            .unwrap_or_else(PoisonError::into_inner);
+        state.sleepers -= 1;
+        state
+    }
+
+    fn wake(&self, state: MutexGuard<'_, State>) {
+        let has_sleepers = state.sleepers > 0;
+        drop(state);
+        if has_sleepers {
+            self.changed.notify_all();
+        }
+    }
+}
+
+fn contained(work: impl FnOnce() -> Result<()>) -> Result<()> {
+    panic::catch(ErrorKind::Internal, "rowsift panicked", work)
+}
+
+impl Drop for Ticket {
+    fn drop(&mut self) {
+        let mut state = lock(&self.0.state);
+        state.ahead_bytes -= self.1;
+        if !state.ahead.is_empty() {
+            self.0.wake(state);
+        }
+    }
+}
+
+impl Drop for Workers {
+    fn drop(&mut self) {
+        let mut state = lock(&self.shared.state);
+        state.is_stopping = true;
+        self.shared.wake(state);
+        for thread in self.threads.drain(..) {
+            // Its work is contained, so it has no panic to pass on.
+            let _ = thread.join();
+        }
+        // A task that a panic of the caller left here holds tickets, which hold this state.
+        let _task = lock(&self.shared.state).task.take();
+    }
+}
