@@ -7,9 +7,9 @@ use jni_sys::{JNI_ERR, JNI_VERSION_1_8, JNINativeMethod, jint};
 use super::convert::null;
 use super::env::{Env, Object, Vm};
 use super::native::{Native, natives};
-use super::{bitmaps, source};
+use super::{bitmaps, parquet, source};
 use crate::error::{Error, Result};
-use crate::{Selection, SelectionReader, panic};
+use crate::{ParquetFile, Selection, SelectionReader, panic};
 
 /// The same as `Native.PROTOCOL`.
 const PROTOCOL: u32 = 1;
@@ -40,6 +40,8 @@ natives!(
             match kind {
                 0 => drop(Box::from_raw(handle as *mut Selection)),
                 1 => drop(Box::from_raw(handle as *mut SelectionReader)),
+                2 => drop(Box::from_raw(handle as *mut ParquetFile)),
+                3 => drop(Box::from_raw(handle as *mut parquet::Reader)),
                 _ => return Err(Error::internal(format_args!("{kind} is no kind of handle"))),
             }
         }
@@ -101,7 +103,12 @@ fn loader_in_stack_trace(env: Env<'_>) -> Result<Option<Vec<u8>>> {
 }
 
 fn register(env: Env<'_>, class: Object<'_>) -> Result<()> {
-    let all = [natives(), bitmaps::natives(), source::natives()];
+    let all = [
+        natives(),
+        bitmaps::natives(),
+        parquet::natives(),
+        source::natives(),
+    ];
     all.iter().flatten().try_for_each(|native: &Native| {
         let name = c_string(camel_case(native.name))?;
         let signature = c_string(format!(

@@ -5,9 +5,13 @@
 //! of the right kind, a reader's handle is used by one call at a time, and an address is one that
 //! [`source`] has lent. Array bounds are checked here, or else the native says that it trusts them.
 
+mod batch;
 mod bitmaps;
 mod convert;
 mod env;
 mod library;
 mod native;
+mod options;
+mod parquet;
+mod schema;
 mod source;
