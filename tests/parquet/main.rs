@@ -1,0 +1,26 @@
+//! The Parquet reader through its public Rust API, a module per topic.
+//!
+//! Expected rows come from the `parquet` crate's Arrow reader or from the values written. Every
+//! batch crosses the Arrow C Data Interface and is validated in full. `ROWSIFT_KERNEL` picks the
+//! kernels under test.
+
+// Importing Arrow structs and counting allocations both need it.
+#![allow(unsafe_code)]
+
+mod support;
+
+mod absurd;
+mod corpus;
+mod counters;
+mod damage;
+mod fetching;
+mod lifetimes;
+mod memory;
+mod nesting;
+mod pages;
+mod positions;
+mod projection;
+mod properties;
+mod sources;
+mod threads;
+mod types;

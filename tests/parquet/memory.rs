@@ -1,0 +1,135 @@
+//! Memory stays near one batch and its pages, by the heap's count as well as the reader's.
+
+use arrow::array::{Int64Array, ListArray, StringArray};
+use arrow::datatypes::Int32Type;
+use bytes::Bytes;
+use parquet::basic::Encoding;
+use rowsift::ErrorKind::LimitExceeded;
+use rowsift::{Counter, ParquetOptions, ParquetReader, Selection};
+
+use crate::support::heap;
+use crate::support::isolate::isolated;
+use crate::support::read::{assert_fails, open, options, rows, selection};
+use crate::support::recorder::Recorder;
+use crate::support::write::{self, pages_of};
+
+const MIB: usize = 1 << 20;
+
+/// The rows of a read from a host's source, the heap's peak, and the reader's own peak.
+fn measure(file: &Bytes, include: Option<&Selection>, options: &ParquetOptions) -> [usize; 3] {
+    let (file, recorder) = Recorder::open(file);
+    let (heap, (rows, counted)) = heap::peak_during(|| {
+        let mut reader = ParquetReader::open(&file, include, None, options).unwrap();
+        while reader.next_batch().unwrap().is_some() {
+            recorder.take_calls();
+        }
+        let rows = reader.counter(Counter::Rows);
+        (rows, reader.counter(Counter::PeakMemory))
+    });
+    [rows as usize, heap, counted as usize]
+}
+
+/// Checks that a read of every row fits a limit of 8 MiB.
+#[track_caller]
+fn assert_fits_the_limit(file: &Bytes, rows: usize) {
+    for threads in [1, 3] {
+        let options = options(|o| o.memory_limit(8 * MIB).threads(threads));
+        let [read, heap, counted] = measure(file, None, &options);
+        assert_eq!(read, rows);
+        assert!(counted <= 8 * MIB, "counted {counted}, {threads} threads");
+        // A buffer that grows is held twice while it moves.
+        assert!(heap <= 12 * MIB, "heap {heap}, {threads} threads");
+    }
+}
+
+#[test]
+fn a_large_row_group_is_never_held_whole() {
+    isolated(|| {
+        let one_group = pages_of(10_000).set_max_row_group_row_count(None);
+        for (case, properties) in write::variants(one_group) {
+            let file = write::file(&write::ids(4_000_000), properties);
+            let [rows, heap, counted] = measure(&file, None, &options(|o| o.read_ahead(MIB)));
+            assert_eq!(rows, 4_000_000);
+            assert!(heap < 3 * MIB, "{heap} of {}; {case}", file.len());
+            assert!((heap / 2..heap * 2).contains(&counted), "{counted}, {heap}");
+        }
+    });
+}
+
+#[test]
+fn every_other_row_costs_no_selector_per_run() {
+    isolated(|| {
+        let zeros = write::column("zero", Int64Array::from_value(0, 4_000_000));
+        let properties = pages_of(20_000).set_dictionary_enabled(true);
+        let file = write::file(&zeros, properties.set_max_row_group_row_count(None));
+        let include = selection(&Vec::from_iter((0..4_000_000).step_by(2)));
+        let [rows, heap, _] = measure(&file, Some(&include), &ParquetOptions::new());
+        assert_eq!(rows, 2_000_000);
+        assert!(heap < 2 * 4_000_000 / 8, "{heap} is over two bits a row");
+    });
+}
+
+#[test]
+fn batches_of_long_strings_end_early() {
+    isolated(|| {
+        let text = "x".repeat(100_000);
+        let batch = write::column("text", StringArray::from(vec![text.as_str(); 400]));
+        assert_fits_the_limit(&write::file(&batch, pages_of(4)), 400);
+        // In these two, one small page holds all 40 MB.
+        let whole = || pages_of(400).set_data_page_size_limit(usize::MAX);
+        let dictionary = whole().set_dictionary_enabled(true);
+        assert_fits_the_limit(&write::file(&batch, dictionary), 400);
+        let prefixes = whole().set_encoding(Encoding::DELTA_BYTE_ARRAY);
+        assert_fits_the_limit(&write::file(&batch, prefixes), 400);
+    });
+}
+
+#[test]
+fn batches_of_long_lists_end_early() {
+    isolated(|| {
+        let lists = (0..400).map(|_| Some(std::iter::repeat_n(Some(7), 20_000)));
+        let lists = ListArray::from_iter_primitive::<Int32Type, _, _>(lists);
+        let properties = pages_of(10).set_dictionary_enabled(true);
+        assert_fits_the_limit(&write::file(&write::column("list", lists), properties), 400);
+    });
+}
+
+#[test]
+fn a_huge_batch_size_stays_inside_the_limit() {
+    isolated(|| {
+        let properties = pages_of(10_000).set_max_row_group_row_count(None);
+        let file = write::file(&write::ids(3_000_000), properties);
+        let mut options = options(|o| o.memory_limit(8 * MIB).batch_size(usize::MAX));
+        let [rows, heap, _] = measure(&file, None, options.position_column("position"));
+        assert_eq!(rows, 3_000_000);
+        assert!(heap <= 12 * MIB, "{heap}");
+    });
+}
+
+#[test]
+fn a_page_that_cannot_fit_is_an_error_that_names_the_limit() {
+    let properties = pages_of(100_000).set_compression(write::codecs()[2]);
+    let file = write::file(&write::ids(100_000), properties);
+    for threads in [1, 2] {
+        let options = options(|o| o.memory_limit(100_000).threads(threads));
+        assert_fails(rows(&file, None, &options), LimitExceeded, "memory limit");
+    }
+}
+
+/// Arrow's offsets are 32 bits wide.
+#[test]
+#[ignore = "needs 3 GiB of memory"]
+fn a_batch_ends_before_a_column_passes_two_gibibytes() {
+    let text = "x".repeat(MIB);
+    let batch = write::column("text", StringArray::from(vec![text.as_str(); 100]));
+    let properties = pages_of(100)
+        .set_dictionary_enabled(true)
+        .set_dictionary_page_size_limit(4 * MIB);
+    let file = open(&write::batches(&vec![batch; 22], properties));
+    let unlimited = options(|o| o.memory_limit(usize::MAX));
+    let mut reader = ParquetReader::open(&file, None, None, &unlimited).unwrap();
+    while let Some(batch) = reader.next_batch().unwrap() {
+        assert!(batch.rows() < 2048);
+    }
+    assert_eq!(reader.counter(Counter::Rows), 2200);
+}
