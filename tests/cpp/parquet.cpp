@@ -1,0 +1,126 @@
+// Parquet files, sources and readers, through rowsift.hpp. examples/write_sample.rs describes the
+// file that is read.
+
+#include <cstring>
+#include <fstream>
+#include <functional>
+#include <iterator>
+
+#include "expect.hpp"
+
+using namespace rowsift;
+using Bytes = std::vector<uint8_t>;
+using Ids = std::vector<int64_t>;
+
+static Bytes sample;
+
+struct Host : Source {
+  std::function<void()> before_read = [] {};
+
+  uint64_t size() const override { return sample.size(); }
+
+  void read(const ReadRequest *requests, size_t count) override {
+    before_read();
+    for (const ReadRequest *request = requests; request < requests + count; request++) {
+      std::memcpy(request->buffer, &sample[request->offset], request->len);
+    }
+  }
+};
+
+static ParquetReader open(const ParquetFile &file, const ParquetOptions &options = {}) {
+  const auto include = Selection::from_positions({1, 2, 3, 30000, 99999});
+  const auto exclude = Selection::from_positions({2});
+  return ParquetReader(file, &include, &exclude, options);
+}
+
+static Ids first_column(ParquetReader reader) {
+  Ids ids;
+  while (const auto batch = reader.next()) {
+    const auto *values = static_cast<const int64_t *>(batch->children[0]->buffers[1]);
+    ids.insert(ids.end(), values, values + batch->length);
+  }
+  return ids;
+}
+
+static const Ids kSelected = {1, 3, 30000, 99999};
+
+static void every_option_reaches_the_reader(const ParquetFile &file) {
+  EXPECT(file.rows() == 100000 && file.schema()->n_children == 4);
+  EXPECT(first_column(open(file)) == kSelected);
+  const RowGroup second = file.row_groups().at(1);
+  EXPECT(first_column(open(file, ParquetOptions().split(second.offset, second.bytes))) ==
+         Ids{30000});
+  EXPECT(first_column(open(file, ParquetOptions().limit(2).threads(2))) == Ids{1, 3});
+  EXPECT(first_column(open(file, ParquetOptions().no_columns().position_column("p"))) == kSelected);
+  EXPECT(open(file, ParquetOptions().batch_size(1)).next()->length == 1);
+  EXPECT(throws(ROWSIFT_LIMIT_EXCEEDED, "memory limit",
+                [&] { open(file, ParquetOptions().memory_limit(100)).next(); }));
+
+  ParquetOptions options;
+  options.column({"tags", "element"}).field_id(2).strings_as_binary(true);
+  options.int96(Int96::kMicros).verify_checksums(true);
+  const auto schema = open(file, options).schema();
+  EXPECT(schema->n_children == 2 && schema->children[1]->format == std::string("z"));
+
+  auto exact = open(file, ParquetOptions().read_ahead(0).merge_gap(0));
+  auto merged = open(file, ParquetOptions().read_ahead(1 << 20).merge_gap(1 << 20));
+  EXPECT(exact.estimate(Counter::kBytesRead) < merged.estimate(Counter::kBytesRead));
+}
+
+static void wrong_arguments_throw(const ParquetFile &file) {
+  const auto refused = [](const char *cause, auto body) {
+    return throws(ROWSIFT_INVALID_ARGUMENT, cause, body);
+  };
+  EXPECT(refused("price", [&] { open(file, ParquetOptions().column({"price"})); }));
+  EXPECT(refused("NUL", [] { ParquetOptions().column({std::string("id\0x", 4)}); }));
+  EXPECT(refused("null", [] { ParquetFile::open_source(nullptr); }));
+  auto deleted = Selection::from_positions({2});
+  const Selection taken = std::move(deleted);
+  EXPECT(refused("moved", [&] { ParquetReader(file, nullptr, &deleted); }));
+}
+
+static void batches_and_streams_move(const ParquetFile &file) {
+  auto reader = open(file);
+  reader.set_batch_size(1);
+  Owned<ArrowArray> batch = reader.next();
+  batch = reader.next();
+  const Owned<ArrowArray> kept = std::move(batch);
+  EXPECT(kept && !batch && reader.skip(1) == 1 && reader.counter(Counter::kRows) == 2);
+
+  auto stream = std::move(reader).into_stream();
+  EXPECT(reader.get() == nullptr && stream->get_next(stream.get(), batch.get()) == 0);
+  EXPECT(*static_cast<const int64_t *>(batch->children[0]->buffers[1]) == 99999);
+}
+
+static void memory_is_kept_by_its_owner() {
+  auto bytes = std::make_shared<Bytes>(sample);
+  const std::weak_ptr<Bytes> watch = bytes;
+  auto reader = open(ParquetFile::open_memory(bytes->data(), bytes->size(), bytes));
+  bytes.reset();
+  EXPECT(first_column(std::move(reader)) == kSelected);
+  EXPECT(watch.expired());
+}
+
+static void a_sources_exceptions_become_errors() {
+  const auto host = std::make_shared<Host>();
+  host->before_read = [] { throw std::runtime_error("the token has expired"); };
+  EXPECT(throws(ROWSIFT_IO, "the token has expired", [&] { ParquetFile::open_source(host); }));
+  EXPECT(host.use_count() == 1);
+
+  const auto file = ParquetFile::open_source(host, sample.data(), sample.size());
+  host->before_read = [] { throw 42; };
+  EXPECT(throws(ROWSIFT_IO, "exception", [&] { open(file).next(); }));
+  EXPECT(first_column(open(file.with_source(std::make_shared<Host>()))) == kSelected);
+}
+
+int main(int argc, char **argv) {
+  EXPECT(argc == 2);
+  std::ifstream stream(argv[1], std::ios::binary);
+  sample.assign(std::istreambuf_iterator<char>(stream), {});
+  every_option_reaches_the_reader(ParquetFile::open_path(argv[1]));
+  wrong_arguments_throw(ParquetFile::open_path(argv[1]));
+  batches_and_streams_move(ParquetFile::open_path(argv[1]));
+  memory_is_kept_by_its_owner();
+  a_sources_exceptions_become_errors();
+  EXPECT(live_bytes() == 0);
+}
