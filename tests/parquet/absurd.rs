@@ -272,3 +272,22 @@ fn a_row_group_that_claims_quintillions_of_rows() {
         assert_refused(&overflowing, "more rows than positions");
     });
 }
+
+#[test]
+fn a_brotli_window_of_a_gigabyte_is_not_allocated() {
+    isolated(|| {
+        let mut parts = ids();
+        let page = &mut parts.chunks[0][0];
+        let (first, second) = page.body.split_at(40);
+        // The large-window mark and 30 bits of window, two stored blocks of 40 bytes, and the end.
+        let (head, block, end) = ([0x11, 0x1e, 0x4e, 0x00, 0x02], [0x38, 0x01, 0x08], [0x03]);
+        page.body = [&head[..], first, &block, second, &end].concat();
+        let stored = page.body.len() as i64;
+        page.header.set(&[id::COMPRESSED_SIZE], stored);
+        let codec = [id::ROW_GROUPS, 0, id::COLUMNS, 0, id::METADATA, id::CODEC];
+        let file = parts.with_footer(|footer| footer.set(&codec, 4));
+        let (heap, read) = heap::peak_during(|| rows(&file, None, &ParquetOptions::new()));
+        assert_eq!(read.unwrap().numbers(0), Vec::from_iter(0..10));
+        assert!(heap < 1 << 20, "{heap}");
+    });
+}

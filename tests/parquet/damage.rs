@@ -1,7 +1,11 @@
 //! A damaged file gives an error or the right rows: never a panic, and never other rows.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
+use arrow::array::{Array, ArrayRef, Int32Array, ListArray, StructArray};
+use arrow::buffer::OffsetBuffer;
+use arrow::datatypes::Field;
 use bytes::Bytes;
 use parquet::basic::Encoding;
 use parquet::file::properties::WriterPropertiesBuilder;
@@ -258,4 +262,34 @@ fn an_unknown_codec_or_encoding_is_unsupported() {
     header.set(&[id::DATA_V1, id::V1_ENCODING], 99);
     let unknown = rows(&parts.assemble(), None, &ParquetOptions::new());
     assert_fails(unknown, Unsupported, "encoding");
+}
+
+#[test]
+fn an_offset_index_of_no_pages_is_not_believed() {
+    let file = people(pages_of(20));
+    for chunk in 0..3 {
+        let emptied = |index: &mut Thrift| index.items(&[id::LOCATIONS]).clear();
+        let altered = Parts::of(&file).with_index(chunk, emptied);
+        assert_right_or_refused(&altered, &Table::of(&file), "no pages");
+    }
+}
+
+/// The leaves under one list each repeat its shape, and Arrow has room for only one.
+#[test]
+fn leaves_that_disagree_about_their_list_are_refused() {
+    let file = |lengths: [usize; 2]| {
+        let numbers = Int32Array::from_iter_values(0..lengths.iter().sum::<usize>() as i32);
+        let leaves = ["a", "b"].map(|name| (name, Arc::new(numbers.clone()) as ArrayRef));
+        let pairs = StructArray::try_from(leaves.to_vec()).unwrap();
+        let element = Field::new("element", pairs.data_type().clone(), false);
+        let offsets = OffsetBuffer::from_lengths(lengths);
+        let lists = ListArray::new(element.into(), offsets, Arc::new(pairs), None);
+        Parts::of(&write::file(&write::column("pairs", lists), pages_of(2)))
+    };
+    for lengths in [[2, 1], [1, 1], [1, 9], [0, 3]] {
+        let mut parts = file([1, 2]);
+        parts.chunks[1] = file(lengths).chunks.remove(1);
+        let read = rows(&parts.assemble(), None, &ParquetOptions::new());
+        assert_fails(read, Corrupt, "pairs");
+    }
 }

@@ -24,3 +24,4 @@ mod properties;
 mod sources;
 mod threads;
 mod types;
+mod writers;

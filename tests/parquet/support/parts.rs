@@ -25,6 +25,7 @@ pub mod id {
     pub const CHUNK_BYTES: i16 = 7;
     pub const DATA_OFFSET: i16 = 9;
     pub const DICTIONARY_OFFSET: i16 = 11;
+    pub const ENCODING_STATISTICS: i16 = 13;
     // PageHeader
     pub const UNCOMPRESSED_SIZE: i16 = 2;
     pub const COMPRESSED_SIZE: i16 = 3;
