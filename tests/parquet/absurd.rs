@@ -156,6 +156,33 @@ fn the_deepest_schema_allowed_fits_a_small_stack() {
     });
 }
 
+/// A repeated group is a list and a struct at once, and 128 is the highest level.
+#[test]
+fn the_deepest_lists_allowed_fit_a_small_stack() {
+    isolated(|| {
+        let (mut parts, depth) = (ids(), 128);
+        let page = &mut parts.chunks[0][0];
+        let run_of_ten = |level| [2, 0, 0, 0, 10 << 1, level];
+        page.set_body([&run_of_ten(0)[..], &run_of_ten(depth), &page.body].concat());
+        let file = parts.with_footer(|footer| {
+            let name = Thrift::Binary(b"group".to_vec());
+            let group = Thrift::Struct(vec![(3, int32(2)), (4, name), (5, int32(1))]);
+            footer.set(&[id::SCHEMA, 1, 3], 2);
+            let groups = vec![group; usize::from(depth) - 1];
+            footer.items(&[id::SCHEMA]).splice(1..1, groups);
+        });
+        let read = move || {
+            let mut reader = reader(&open(&file), &[3, 4], &ParquetOptions::new());
+            reader.schema().unwrap();
+            let batch = reader.next_batch().unwrap().unwrap();
+            assert_eq!(batch.rows(), 2);
+            batch.into_arrow().map(drop)
+        };
+        let thread = std::thread::Builder::new().stack_size(1 << 20);
+        thread.spawn(read).unwrap().join().unwrap().unwrap();
+    });
+}
+
 #[test]
 fn pages_that_claim_gigabytes_or_billions_of_values() {
     isolated(|| {
@@ -258,6 +285,9 @@ fn a_row_group_that_claims_quintillions_of_rows() {
             ids().with_footer(|footer| footer.set(&[id::ROW_GROUPS, 0, id::GROUP_ROWS], rows))
         };
         assert_refused(&claim(i64::MAX), "the most rows");
+        for bits in (28..60).step_by(2) {
+            assert_refused(&claim(1 << bits), &format!("2^{bits} rows"));
+        }
         assert_refused(&claim(-1), "fewer than no rows");
         // With no column to contradict it the claim stands, and must cost nothing per row.
         let last = (1 << 40) - 1;

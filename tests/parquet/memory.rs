@@ -1,6 +1,8 @@
 //! Memory stays near one batch and its pages, by the heap's count as well as the reader's.
 
-use arrow::array::{Int64Array, ListArray, StringArray};
+use std::sync::Arc;
+
+use arrow::array::{ArrayRef, Int64Array, ListArray, RecordBatch, StringArray};
 use arrow::datatypes::Int32Type;
 use bytes::Bytes;
 use parquet::basic::Encoding;
@@ -91,6 +93,34 @@ fn batches_of_long_lists_end_early() {
         let lists = ListArray::from_iter_primitive::<Int32Type, _, _>(lists);
         let properties = pages_of(10).set_dictionary_enabled(true);
         assert_fits_the_limit(&write::file(&write::column("list", lists), properties), 400);
+    });
+}
+
+#[test]
+fn one_long_dictionary_entry_does_not_cut_every_batch_short() {
+    let long = "x".repeat(2 * MIB);
+    let texts = (0..5000).map(|row| if row == 4999 { &long[..] } else { "short" });
+    let batch = write::column("text", StringArray::from_iter_values(texts));
+    let properties = pages_of(5000).set_dictionary_enabled(true);
+    let file = open(&write::file(&batch, properties));
+    let options = options(|o| o.memory_limit(7 * MIB));
+    let mut reader = ParquetReader::open(&file, None, None, &options).unwrap();
+    let rows = reader.next_batch().unwrap().unwrap().rows();
+    assert!(rows > 1000, "a batch of {rows}");
+}
+
+/// A request that was merged is one buffer, which any of its pages keeps alive.
+#[test]
+fn many_columns_with_dictionaries_stay_inside_the_limit() {
+    isolated(|| {
+        let column = |n: i64| {
+            let values = (0..200_000).map(|row| (row * 7919 + n) % (2 << (n % 10)));
+            let values: ArrayRef = Arc::new(Int64Array::from_iter_values(values));
+            (format!("c{n}"), values)
+        };
+        let batch = RecordBatch::try_from_iter((0..60).map(column)).unwrap();
+        let file = write::file(&batch, pages_of(5000).set_dictionary_enabled(true));
+        assert_fits_the_limit(&file, 200_000);
     });
 }
 

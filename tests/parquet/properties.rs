@@ -5,17 +5,19 @@
 use std::env;
 use std::ops::Range;
 
-use arrow::datatypes::Field;
+use arrow::array::ListArray;
+use arrow::datatypes::{Field, Int32Type};
 use bytes::Bytes;
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
-use rowsift::{Counter, ParquetOptions, ParquetReader};
+use rowsift::{Counter, ErrorKind, ParquetOptions, ParquetReader};
 
 use crate::support::generate::{self, one_of};
 use crate::support::model::{Table, steps};
+use crate::support::parts::{Parts, id};
 use crate::support::read::{next, open, projecting, selection};
 use crate::support::recorder::Recorder;
-use crate::support::write;
+use crate::support::write::{self, pages_of};
 
 fn seeds() -> Range<u64> {
     let text = env::var("ROWSIFT_SEEDS").unwrap_or("0..120".into());
@@ -70,6 +72,11 @@ fn assert_random_read(rng: &mut StdRng, file: &Bytes, whole: &Table, threads: us
         expected.rows.truncate(limit);
     }
     vary_settings(rng, options.position_column("position"), threads);
+    // Columns then end their batches at different rows, and carry the rest over to the next.
+    let is_cramped = rng.random_bool(0.35);
+    if is_cramped {
+        options.memory_limit(one_of(rng, &[20_000, 60_000, 200_000]));
+    }
     let case = format!("{case}\n{options:?}");
 
     let file = match rng.random() {
@@ -78,17 +85,25 @@ fn assert_random_read(rng: &mut StdRng, file: &Bytes, whole: &Table, threads: us
     };
     let [include, exclude] = [include, exclude].map(|rows| rows.as_deref().map(selection));
     let reader = ParquetReader::open(&file, include.as_ref(), exclude.as_ref(), &options);
-    assert_next_and_skip(rng, &mut reader.unwrap(), &expected, &case);
+    if let Err(error) = assert_next_and_skip(rng, &mut reader.unwrap(), &expected, &case) {
+        let does_not_fit = is_cramped && error.kind() == ErrorKind::LimitExceeded;
+        assert!(does_not_fit, "{error}\n{case}");
+    }
 }
 
-fn assert_next_and_skip(rng: &mut StdRng, reader: &mut ParquetReader, rows: &Table, case: &str) {
+fn assert_next_and_skip(
+    rng: &mut StdRng,
+    reader: &mut ParquetReader,
+    rows: &Table,
+    case: &str,
+) -> rowsift::Result<()> {
     let skips = one_of(rng, &[0.0, 0.1, 0.5]);
     let (mut done, mut returned, total) = (0, 0, rows.rows.len() as u64);
     while done < total {
         if rng.random_bool(skips) {
             let most = one_of(rng, &[2, 70, total]);
             let count = rng.random_range(0..=most);
-            let skipped = reader.skip(count).unwrap_or_else(|e| panic!("{e}\n{case}"));
+            let skipped = reader.skip(count)?;
             assert_eq!(skipped, count.min(total - done), "{case}");
             done += skipped;
             continue;
@@ -96,7 +111,7 @@ fn assert_next_and_skip(rng: &mut StdRng, reader: &mut ParquetReader, rows: &Tab
         if rng.random_bool(0.05) {
             reader.set_batch_size(rng.random_range(1..300)).unwrap();
         }
-        let batch = next(reader).unwrap_or_else(|error| panic!("{error}\n{case}"));
+        let batch = next(reader)?;
         let length = batch.rows.len() as u64;
         assert!((1..=total - done).contains(&length), "{length}; {case}");
         batch.assert_is(&rows.take(&Vec::from_iter(done..done + length)), case);
@@ -104,6 +119,7 @@ fn assert_next_and_skip(rng: &mut StdRng, reader: &mut ParquetReader, rows: &Tab
     }
     assert!(reader.next_batch().unwrap().is_none(), "{case}");
     assert_eq!(reader.counter(Counter::Rows), returned, "{case}");
+    Ok(())
 }
 
 fn assert_random_files(depth: usize, sizes: &[usize], threads: usize) {
@@ -140,4 +156,74 @@ fn deeply_nested_columns() {
 #[test]
 fn on_three_threads() {
     assert_random_files(1, &[1, 65, 1000, 4000], 3);
+}
+
+/// The body of a version 1 page of repetition levels, definition levels and values.
+fn list_page(entries: &[(u8, u8, i32)]) -> Vec<u8> {
+    let runs_of_one = |level: fn(&(u8, u8, i32)) -> u8| {
+        let length = (2 * entries.len() as u32).to_le_bytes();
+        let runs = entries.iter().flat_map(move |entry| [2, level(entry)]);
+        length.into_iter().chain(runs)
+    };
+    let present = entries.iter().filter(|entry| entry.1 == 3);
+    let values = present.flat_map(|entry| entry.2.to_le_bytes());
+    let levels = runs_of_one(|entry| entry.0).chain(runs_of_one(|entry| entry.1));
+    levels.chain(values).collect()
+}
+
+/// With no offset index, a version 1 page may end anywhere in a row.
+#[test]
+fn rows_cut_across_pages() {
+    for seed in seeds() {
+        let rng = &mut StdRng::seed_from_u64(seed);
+        let (longest, mut entries) = (one_of(rng, &[3, 12, 150]), Vec::new());
+        let mut list =
+            |row: i32| {
+                let is_null = row == 0 || rng.random_bool(0.1);
+                let length = if is_null {
+                    0
+                } else {
+                    rng.random_range(0..longest)
+                };
+                let elements =
+                    Vec::from_iter((0..length).map(|_| rng.random_bool(0.8).then(|| rng.random())));
+                entries.extend((length == 0).then_some((0, u8::from(!is_null), 0)));
+                entries.extend(elements.iter().enumerate().map(
+                    |(place, value): (_, &Option<i32>)| {
+                        (
+                            u8::from(place > 0),
+                            2 + u8::from(value.is_some()),
+                            value.unwrap_or(0),
+                        )
+                    },
+                ));
+                (!is_null).then_some(elements)
+            };
+        let lists = Vec::from_iter((0..200).map(&mut list));
+        let batch = write::column(
+            "list",
+            ListArray::from_iter_primitive::<Int32Type, _, _>(lists),
+        );
+        let file = write::file(&batch, pages_of(200).set_offset_index_disabled(true));
+        let mut parts = Parts::of(&file);
+        let template = parts.chunks[0][0].clone();
+        let pages = entries
+            .chunks(one_of(rng, &[1, 7, 64, 300]))
+            .map(|entries| {
+                let mut page = template.clone();
+                page.set_body(list_page(entries));
+                page.header
+                    .set(&[id::DATA_V1, id::VALUES], entries.len() as i64);
+                page
+            });
+        parts.chunks[0] = pages.collect();
+        let (whole, threads) = (Table::of(&file), one_of(rng, &[1, 2]));
+        assert_random_read(
+            rng,
+            &parts.assemble(),
+            &whole,
+            threads,
+            &format!("seed {seed}"),
+        );
+    }
 }
