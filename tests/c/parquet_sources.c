@@ -23,7 +23,11 @@ static void memory_is_released_once_after_its_last_reader(void) {
 static void the_counters_are_the_calls_that_a_source_gets(void) {
   source host = sample;
   rowsift_parquet_file *file;
-  OK(open_source(&host, &file));
+  // Given only the footer, the file holds no offset index yet.
+  const uint8_t *trailer = host.bytes + host.size - 8;
+  const size_t footer_len = trailer[0] | trailer[1] << 8;
+  OK(rowsift_parquet_file_open_source(&host, host.size, read_source, release_source,
+                                      trailer - footer_len, footer_len, &file, &error));
   rowsift_parquet_reader *reader = open_rows(file, ROWS, 3, NULL);
   uint64_t pages;
   OK(rowsift_parquet_reader_estimate(reader, ROWSIFT_COUNTER_PAGES_READ, &pages, &error));

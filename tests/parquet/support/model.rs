@@ -190,12 +190,14 @@ pub fn shape(fields: &Fields) -> String {
 }
 
 fn kind(field: &Field) -> String {
-    let inner = steps(field).into_iter().map(|(_, child)| kind(child));
-    let inner = inner.collect::<Vec<_>>().join(", ");
+    let inner = || {
+        let kinds = steps(field).into_iter().map(|(_, child)| kind(child));
+        kinds.collect::<Vec<_>>().join(", ")
+    };
     let name = match field.data_type() {
         DataType::Struct(fields) => format!("struct<{}>", shape(fields)),
-        DataType::List(_) => format!("list<{inner}>"),
-        DataType::Map(..) => format!("map<{inner}>"),
+        DataType::List(_) => format!("list<{}>", inner()),
+        DataType::Map(..) => format!("map<{}>", inner()),
         leaf => leaf.to_string(),
     };
     name + if field.is_nullable() { "?" } else { "" }

@@ -8,6 +8,8 @@ use std::{io, mem};
 use bytes::Bytes;
 use rowsift::{ParquetFile, ReadRequest, Source};
 
+use super::parts::footer;
+
 pub const REFUSAL: &str = "the token has expired";
 
 /// Clones share one log, so a test keeps one and gives another away.
@@ -32,12 +34,11 @@ impl Recorder {
         }
     }
 
-    /// Opens `file` through a recorder, which then forgets the reads of the footer.
+    /// Opens `file` through a recorder, from its bare footer, so that no index comes with that.
     pub fn open(file: &Bytes) -> (ParquetFile, Self) {
         let recorder = Self::new(file);
-        let file = ParquetFile::open_source(Arc::new(recorder.clone())).unwrap();
-        recorder.take_calls();
-        (file, recorder)
+        let file = ParquetFile::open_with_footer(Arc::new(recorder.clone()), footer(file));
+        (file.unwrap(), recorder)
     }
 
     /// The ranges of each call since this was last asked.
