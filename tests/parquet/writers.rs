@@ -52,7 +52,7 @@ fn pages_with_padding_after_their_values() {
 
 #[test]
 fn levels_in_the_deprecated_encoding() {
-    let is_present = |row: usize| row % 3 != 1 && row % 8 != 0;
+    let is_present = |row: usize| row % 3 != 1 && !row.is_multiple_of(8);
     let values = (0..45).map(|row| is_present(row).then_some(row as i32));
     let batch = write::column("value", values.collect::<Int32Array>());
     let file = write::file(&batch, pages_of(45));

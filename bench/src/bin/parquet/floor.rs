@@ -18,8 +18,10 @@ use crate::race::{Lap, timed};
 mod thrift;
 
 struct Page {
-    /// Where its compressed bytes are.
+    /// Where the bytes after its header are.
     body: Range<u64>,
+    /// How many of the first of them are not compressed.
+    levels: usize,
     size: usize,
     codec: Compression,
     needs_dictionary: bool,
@@ -31,13 +33,22 @@ impl Page {
         file.read_exact_at(&mut page, bytes.start).unwrap();
         let mut body = &page[..];
         let header = thrift::Thrift::parse(&mut body);
-        let (uncompressed_size, v1_encoding, v2_header) = (&[2], &[5, 2], &[8]);
-        assert!(header.get(v2_header).is_none(), "a version 2 page");
+        // Field ids from parquet.thrift. A version 2 page leaves its levels uncompressed, and may
+        // leave its values so too.
+        let (uncompressed_size, v1_encoding, v2_encoding) = (&[2], &[5, 2], &[8, 4]);
+        let levels = [[8, 5], [8, 6]].map(|length| header.int(&length).unwrap_or(0) as usize);
+        let is_raw = matches!(header.get(&[8, 7]), Some(thrift::Thrift::Bool(false)));
+        let encoding = header.int(v1_encoding).or(header.int(v2_encoding));
         Self {
             body: bytes.end - body.len() as u64..bytes.end,
+            levels: levels[0] + levels[1],
             size: header.int(uncompressed_size).unwrap() as usize,
-            codec,
-            needs_dictionary: matches!(header.int(v1_encoding), Some(2 | 8)),
+            codec: if is_raw {
+                Compression::UNCOMPRESSED
+            } else {
+                codec
+            },
+            needs_dictionary: matches!(encoding, Some(2 | 8)),
         }
     }
 }
@@ -92,13 +103,14 @@ impl Floor {
                 for page in &self.pages {
                     let input = &mut input[..(page.body.end - page.body.start) as usize];
                     self.file.read_exact_at(input, page.body.start).unwrap();
+                    let input = &input[page.levels..];
                     let size = match page.codec {
                         Compression::UNCOMPRESSED => input.len(),
                         Compression::SNAPPY => snappy.decompress(input, &mut output).unwrap(),
                         Compression::ZSTD(_) => zstd.decompress(&mut output[..], input).unwrap(),
                         other => unreachable!("no input is compressed with {other}"),
                     };
-                    assert_eq!(size, page.size);
+                    assert_eq!(page.levels + size, page.size);
                 }
                 self.rows
             })
