@@ -6,6 +6,9 @@ use crate::error::{Error, Result};
 use crate::kernel::Range;
 use crate::selection::Selection;
 
+/// A full container takes up to 64 bytes.
+const ROWS_PER_BYTE: u64 = 1024;
+
 pub(super) fn choose(
     file: &ParquetFile,
     include: Option<&Selection>,
@@ -31,8 +34,8 @@ pub(super) fn choose(
     };
     let mut rows = match include {
         Some(include) if groups.iter().all(is_ours) => include.clone(),
-        Some(include) => include.and(&rows_of(groups, is_ours)?)?,
-        None => rows_of(groups, is_ours)?,
+        Some(include) => include.and(&rows_of(groups, is_ours, options.memory_limit)?)?,
+        None => rows_of(groups, is_ours, options.memory_limit)?,
     };
     if let Some(exclude) = exclude {
         rows = rows.and_not(exclude)?;
@@ -50,10 +53,21 @@ fn holds_midpoint((offset, length): (u64, u64), group: &RowGroup) -> bool {
         .is_some_and(|into| into < length)
 }
 
-fn rows_of(groups: &[RowGroup], is_ours: impl Fn(&RowGroup) -> bool) -> Result<Selection> {
+/// Only the footer says how many rows there are, so the room for them is held to the memory limit.
+fn rows_of(
+    groups: &[RowGroup],
+    is_ours: impl Fn(&RowGroup) -> bool,
+    memory_limit: usize,
+) -> Result<Selection> {
     let ours = groups
         .iter()
         .filter(|group| group.rows > 0 && is_ours(group));
+    let rows: u64 = ours.clone().map(|group| group.rows).sum();
+    if rows / ROWS_PER_BYTE > memory_limit as u64 {
+        return Err(Error::limit_exceeded(format_args!(
+            "selecting all of {rows} rows is past the memory limit of {memory_limit}"
+        )));
+    }
     let ranges = ours.map(|group| Range {
         first: group.first_row,
         last: group.first_row + group.rows - 1,

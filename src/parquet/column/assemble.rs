@@ -1,7 +1,7 @@
 //! Builds the lists, maps and structs above finished leaves.
 //!
 //! A field has a slot wherever an entry starts an element of the nearest list above it, or a row.
-//! The first leaf under a field gives its nulls and offsets, and the others must agree in length.
+//! The first leaf under a field gives its nulls and offsets, and the others must agree on the offsets.
 
 use super::leaf::{Finished, among};
 use crate::error::{Error, Result};
@@ -62,9 +62,19 @@ fn build(
     let inner_len = offsets
         .as_ref()
         .map_or(len, |offsets| offsets[len] as usize);
-    let children = field.children().iter();
-    let children = children.map(|child| build(child, inside, inner_len, leaves, lease));
-    let children = children.collect::<Result<Vec<_>>>()?;
+    let has_siblings = inside.repetition > 0 && field.children().len() > 1;
+    let (mut children, mut first_shape) = (Vec::new(), None);
+    for child in field.children() {
+        if has_siblings {
+            let shape = shape(&leaves[0].levels, inside, &mut scratch)?;
+            match &first_shape {
+                Some(first) if *first != shape => return Err(disagreement()),
+                Some(_) => {}
+                None => first_shape = Some(shape),
+            }
+        }
+        children.push(build(child, inside, inner_len, leaves, lease)?);
+    }
     if matches!(field.data_type, DataType::Map(_)) && children[0].null_count > 0 {
         return Err(Error::corrupt("a map has a null key"));
     }
@@ -76,12 +86,20 @@ fn build(
 }
 
 fn check_len(found: usize, expected: usize) -> Result<()> {
-    if found != expected {
-        return Err(Error::corrupt(format_args!(
-            "its stored columns disagree: one has {found} values where {expected} belong"
-        )));
-    }
-    Ok(())
+    (found == expected).then_some(()).ok_or_else(disagreement)
+}
+
+fn disagreement() -> Error {
+    Error::corrupt("its stored columns disagree about the lengths of its lists")
+}
+
+/// What a leaf's levels say of the lists down to `depth`, and of none below.
+fn shape(levels: &Levels, depth: Depth, lease: &mut Lease) -> Result<Vec<Bits>> {
+    let starts = (0..depth.repetition).map(|repetition| levels.opens(repetition));
+    let masks = starts.chain([levels.reaching(depth.slot_level)]).flatten();
+    masks
+        .map(|mask| among(mask, levels.opens(depth.repetition), lease))
+        .collect()
 }
 
 /// The entries that are a slot of a field at this depth.

@@ -11,7 +11,7 @@ use super::leaf::Finished;
 use crate::error::Result;
 use crate::kernel::gather;
 use crate::parquet::context::ChunkContext;
-use crate::parquet::page::{Dense, Levels, Page, Slot, Step};
+use crate::parquet::page::{Dense, Levels, Page, Slot};
 use crate::parquet::workers::Helping;
 use crate::selection::Selection;
 
@@ -150,16 +150,17 @@ impl Decoder {
 
     /// Gathers from `row` as far as the window, the page and the allowance go. Returns how far.
     fn gather(&mut self, page: &mut Page, row: u64, window: Window) -> Result<u64> {
+        if !self.fits(0, 0) && row > window.first {
+            self.is_full = true;
+            return Ok(row);
+        }
         page.seek(row);
         let mut end = page.wanted_end().min(window.last + 1);
         let mut step = page.step(end);
-        while !self.fits(&step) && end - row > 1 {
+        // A step's bytes are only a bound, so the last rows go in one by one, fitting or not.
+        while !self.fits(step.entries, step.varying_bytes) && end - row > 1 {
             end = row + (end - row) / 2;
             step = page.step(end);
-        }
-        if !self.fits(&step) && row > window.first {
-            self.is_full = true;
-            return Ok(row);
         }
         let Held { levels, values } = &mut self.held;
         if levels.entries() == 0 {
@@ -173,9 +174,9 @@ impl Decoder {
         Ok(end)
     }
 
-    fn fits(&self, step: &Step) -> bool {
-        let entries = self.held.levels.entries() + step.entries;
-        let varying = self.held.values.varying_bytes() + step.varying_bytes;
+    fn fits(&self, more_entries: usize, more_varying_bytes: usize) -> bool {
+        let entries = self.held.levels.entries() + more_entries;
+        let varying = self.held.values.varying_bytes() + more_varying_bytes;
         let fixed = entries.saturating_mul(self.chunk.leaf.entry_bytes());
         fixed.saturating_add(varying) <= self.allowance
     }

@@ -42,7 +42,10 @@ impl Feed {
         };
         let dictionary = match ahead.is_empty() {
             true => DictionaryPage::Absent,
-            false => DictionaryPage::Located(ahead.into()),
+            false => DictionaryPage::Located(Request {
+                is_lasting: true,
+                ..ahead.into()
+            }),
         };
         Self {
             chunk: Arc::new(chunk),

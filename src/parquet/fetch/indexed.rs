@@ -65,11 +65,12 @@ impl Indexed {
     }
 
     pub(super) fn requests(&self, out: &mut Vec<Request>) {
-        out.extend(
-            self.claimed
-                .iter()
-                .map(|&(page, _)| self.index.bytes(page).into()),
-        );
+        // The rows of every page but the last end before those of the next round begin.
+        let pages = self.claimed.iter().enumerate();
+        out.extend(pages.map(|(turn, &(page, _))| Request {
+            is_lasting: turn + 1 == self.claimed.len(),
+            ..self.index.bytes(page).into()
+        }));
     }
 
     /// Returns how many pages were claimed.

@@ -9,6 +9,8 @@ use crate::error::Result;
 use crate::parquet::budget::Budget;
 use crate::parquet::source::{ReadRequest, Storage};
 
+const SMALL_BUFFER: usize = 64 << 10;
+
 /// A range inside the file that is not empty.
 #[derive(Clone)]
 pub(super) struct Request {
@@ -16,12 +18,18 @@ pub(super) struct Request {
     /// The bytes just before the range, which are in hand and go at the start of the result. A
     /// request that has any overlaps no other.
     pub(super) prefix: Bytes,
+    /// Whether it may be needed long after its neighbours. It then gets a buffer of its own, so that
+    /// it does not keep all theirs alive.
+    pub(super) is_lasting: bool,
 }
 
 impl From<Range<u64>> for Request {
     fn from(range: Range<u64>) -> Self {
-        let prefix = Bytes::new();
-        Self { range, prefix }
+        Self {
+            range,
+            prefix: Bytes::new(),
+            is_lasting: false,
+        }
     }
 }
 
@@ -98,17 +106,18 @@ impl<'a> Merged<'a> {
             storage.read(&mut Vec::from_iter(requests))?;
         }
         let filled = Vec::from_iter(buffers.into_iter().map(|buffer| buffer.freeze()));
-        let parts = self
-            .wanted
-            .iter()
-            .zip(&self.holders)
-            .map(|(part, &holder)| {
-                let start = self.reads[holder].first_offset();
-                filled[holder].slice(
-                    (part.first_offset() - start) as usize..(part.range.end - start) as usize,
-                )
-            });
-        Ok(parts.collect())
+        let part = |(request, &holder): (&Request, &usize)| {
+            let start = (request.first_offset() - self.reads[holder].first_offset()) as usize;
+            let len = request.prefix.len() + request.len();
+            let part = filled[holder].slice(start..start + len);
+            if !request.is_lasting || filled[holder].len() <= SMALL_BUFFER.max(4 * len) {
+                return Ok(part);
+            }
+            let mut copy = budget.buffer(len)?;
+            copy.as_mut().copy_from_slice(&part);
+            Ok(copy.freeze())
+        };
+        self.wanted.iter().zip(&self.holders).map(part).collect()
     }
 }
 

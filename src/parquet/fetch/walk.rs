@@ -217,6 +217,7 @@ impl Walk {
         Request {
             range: self.offset + self.held.len() as u64..self.offset + len as u64,
             prefix: self.held.clone(),
+            is_lasting: true,
         }
     }
 

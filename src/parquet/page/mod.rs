@@ -19,7 +19,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 
 pub(super) use self::codec::ZstdContexts;
-pub(super) use self::decoded::{Page, Step};
+pub(super) use self::decoded::Page;
 pub(super) use self::dense::{Dense, DenseValues};
 pub(super) use self::dictionary::Dictionary;
 pub(super) use self::levels::Levels;
