@@ -91,6 +91,52 @@ struct ArrowArrayStream {
 // The Z85 text of a deletion vector that is inline in a Delta log, without a NUL.
 #define ROWSIFT_FORMAT_DELTA_INLINE 5
 
+// INT96 as nanoseconds since 1970: the default. A year outside 1677 to 2262 is LIMIT_EXCEEDED.
+#define ROWSIFT_INT96_NANOS 0
+
+// INT96 as microseconds since 1970, rounded down.
+#define ROWSIFT_INT96_MICROS 1
+
+// INT96 as milliseconds since 1970, rounded down.
+#define ROWSIFT_INT96_MILLIS 2
+
+// INT96 as its 12 bytes: nanoseconds of the day, then the Julian day, both little-endian.
+#define ROWSIFT_INT96_RAW 3
+
+// Bytes fetched for pages, merged gaps included.
+#define ROWSIFT_COUNTER_BYTES_READ 0
+
+// Byte ranges fetched for pages.
+#define ROWSIFT_COUNTER_REQUESTS 1
+
+// Calls to the read function for pages. Each carries one or more requests.
+#define ROWSIFT_COUNTER_ROUND_TRIPS 2
+
+// Bytes fetched for offset indexes, which the file then keeps for all its readers.
+#define ROWSIFT_COUNTER_INDEX_BYTES 3
+
+// Data pages fetched.
+#define ROWSIFT_COUNTER_PAGES_READ 4
+
+// Data pages passed over, in the projected columns of the row groups that were entered.
+#define ROWSIFT_COUNTER_PAGES_SKIPPED 5
+
+// Rows returned.
+#define ROWSIFT_COUNTER_ROWS 6
+
+// The most bytes held at once.
+#define ROWSIFT_COUNTER_PEAK_MEMORY 7
+
+// A Parquet file whose footer has been read. Any number of threads and readers may use it at once.
+typedef struct rowsift_parquet_file rowsift_parquet_file;
+
+// What a reader returns, and the bounds it works within. A reader checks and copies them when it
+// opens. Threads may share options that none of them is changing.
+typedef struct rowsift_parquet_options rowsift_parquet_options;
+
+// Reads the selected rows of a file, in order. One thread uses it at a time.
+typedef struct rowsift_parquet_reader rowsift_parquet_reader;
+
 // An immutable set of 64-bit row positions. Any number of threads may use it at once.
 typedef struct rowsift_selection rowsift_selection;
 
@@ -112,6 +158,43 @@ typedef struct {
   // NUL-terminated UTF-8, written only on failure. The wording may change between releases.
   char message[512];
 } rowsift_error;
+
+// Lets go of a context. It runs exactly once, even if opening fails: on the thread that releases
+// the last handle that needs the context. NULL means that there is nothing to do.
+typedef void (*rowsift_release_fn)(void *context);
+
+// A range of the file, and the room for it.
+typedef struct {
+  // Where the range starts.
+  uint64_t offset;
+  // Its length, which is never 0.
+  size_t len;
+  // Room for `len` bytes, valid until the read function returns.
+  uint8_t *buffer;
+} rowsift_read_request;
+
+// Fills every request's buffer wholly, and returns ROWSIFT_OK. The requests are ascending,
+// disjoint and inside the file.
+//
+// Any other result fails the caller with ROWSIFT_IO and the message written to `error`, which is
+// also how a host cancels. It runs on the thread that called rowsift, and concurrently if readers
+// share it. It must not unwind, nor use the reader that called it.
+typedef rowsift_status (*rowsift_read_fn)(void *context,
+                                          const rowsift_read_request *requests,
+                                          size_t count,
+                                          rowsift_error *error);
+
+// Where a row group lies, among the rows and among the bytes of its file.
+typedef struct {
+  // The position of its first row.
+  uint64_t first_row;
+  // The number of its rows.
+  uint64_t rows;
+  // The offset of its first page.
+  uint64_t offset;
+  // Its stored length. The split that holds `offset + bytes / 2` reads it.
+  uint64_t bytes;
+} rowsift_row_group;
 
 // The call succeeded.
 #define ROWSIFT_OK 0
@@ -144,7 +227,7 @@ extern "C" {
 // The library's version, such as "1.2.3". The string is static.
 const char *rowsift_version(void);
 
-// The kernels in use: "scalar", "avx2" or "avx512". The string is static.
+// The kernels in use: "scalar" or "avx2". A later release may add names. The string is static.
 //
 // They are the best that the processor has. The environment variable ROWSIFT_KERNEL, read on
 // first use, can name a lower one; any other value is ignored.
@@ -311,6 +394,211 @@ rowsift_status rowsift_selection_reader_window_mask(rowsift_selection_reader *re
 
 // Releases a reader.
 void rowsift_selection_reader_release(rowsift_selection_reader *reader);
+
+// Opens a local file. On Windows `path` is UTF-8.
+rowsift_status rowsift_parquet_file_open_path(const char *path,
+                                              rowsift_parquet_file **out,
+                                              rowsift_error *error);
+
+// Opens a file that is in memory, without copying it.
+//
+// The bytes must live, unchanged, until `release` runs, which is once the file and all its readers
+// have been released. Batches do not need them.
+rowsift_status rowsift_parquet_file_open_memory(const uint8_t *bytes,
+                                                size_t len,
+                                                void *context,
+                                                rowsift_release_fn release,
+                                                rowsift_parquet_file **out,
+                                                rowsift_error *error);
+
+// Opens a file of `size` bytes in the host's own file system.
+//
+// A host that holds the footer passes it, and nothing is read: either the Thrift FileMetaData, or
+// any run of the file's last bytes that holds it. Otherwise `footer_len` is 0.
+rowsift_status rowsift_parquet_file_open_source(void *context,
+                                                uint64_t size,
+                                                rowsift_read_fn read,
+                                                rowsift_release_fn release,
+                                                const uint8_t *footer,
+                                                size_t footer_len,
+                                                rowsift_parquet_file **out,
+                                                rowsift_error *error);
+
+// Makes a second handle on `file` that reads through another source, such as one with a query's
+// own credentials. The two share the footer and the offset indexes, and nothing is read.
+rowsift_status rowsift_parquet_file_with_source(const rowsift_parquet_file *file,
+                                                void *context,
+                                                rowsift_read_fn read,
+                                                rowsift_release_fn release,
+                                                rowsift_parquet_file **out,
+                                                rowsift_error *error);
+
+// Writes every column, as a struct. A field id is in its field's metadata, as PARQUET:field_id.
+rowsift_status rowsift_parquet_file_schema(const rowsift_parquet_file *file,
+                                           struct ArrowSchema *out,
+                                           rowsift_error *error);
+
+// Writes the number of rows.
+rowsift_status rowsift_parquet_file_rows(const rowsift_parquet_file *file,
+                                         uint64_t *rows,
+                                         rowsift_error *error);
+
+// Writes the row groups, in the order of their rows. `*count` is their number; if that is more
+// than `capacity`, the status is BUFFER_TOO_SMALL.
+rowsift_status rowsift_parquet_file_row_groups(const rowsift_parquet_file *file,
+                                               rowsift_row_group *out,
+                                               size_t capacity,
+                                               size_t *count,
+                                               rowsift_error *error);
+
+// Releases a file. Its readers keep what they need.
+void rowsift_parquet_file_release(rowsift_parquet_file *file);
+
+// Makes options with every column and every default.
+rowsift_status rowsift_parquet_options_new(rowsift_parquet_options **out, rowsift_error *error);
+
+// Adds a field to the projection, by the `depth` UTF-8 names that lead to it.
+//
+// Fields come back in the order in which they were first added, at every level. The step under a
+// list is "element", and those under a map are "key" and "value". A map keeps both.
+rowsift_status rowsift_parquet_options_add_column(rowsift_parquet_options *options,
+                                                  const char *const *path,
+                                                  size_t depth,
+                                                  rowsift_error *error);
+
+// Adds the field with this id, at any depth, to the projection.
+rowsift_status rowsift_parquet_options_add_field_id(rowsift_parquet_options *options,
+                                                    int32_t id,
+                                                    rowsift_error *error);
+
+// Empties the projection, for a caller that wants only counts or positions.
+rowsift_status rowsift_parquet_options_set_no_columns(rowsift_parquet_options *options,
+                                                      rowsift_error *error);
+
+// Sets the most rows in a batch. The default is 8,192.
+rowsift_status rowsift_parquet_options_set_batch_size(rowsift_parquet_options *options,
+                                                      size_t rows,
+                                                      rowsift_error *error);
+
+// Adds a last column of this name, which holds each row's position in the file as a uint64.
+rowsift_status rowsift_parquet_options_set_position_column(rowsift_parquet_options *options,
+                                                           const char *name,
+                                                           rowsift_error *error);
+
+// Stops after this many rows, counted after exclusion. Skipped rows count.
+rowsift_status rowsift_parquet_options_set_limit(rowsift_parquet_options *options,
+                                                 uint64_t rows,
+                                                 rowsift_error *error);
+
+// Reads only the row groups whose midpoint lies in this range of the file's bytes. Positions
+// still count from the start of the file.
+rowsift_status rowsift_parquet_options_set_split(rowsift_parquet_options *options,
+                                                 uint64_t offset,
+                                                 uint64_t length,
+                                                 rowsift_error *error);
+
+// Sets how INT96 timestamps are returned, as a ROWSIFT_INT96_ value.
+rowsift_status rowsift_parquet_options_set_int96(rowsift_parquet_options *options,
+                                                 uint32_t unit,
+                                                 rowsift_error *error);
+
+// Returns strings as binaries, without checking that they are UTF-8.
+rowsift_status rowsift_parquet_options_set_strings_as_binary(rowsift_parquet_options *options,
+                                                             bool enabled,
+                                                             rowsift_error *error);
+
+// Checks the CRC of each page that is decoded and has one.
+rowsift_status rowsift_parquet_options_set_verify_checksums(rowsift_parquet_options *options,
+                                                            bool enabled,
+                                                            rowsift_error *error);
+
+// Sets the most bytes that are fetched before they are needed, merged gaps included.
+//
+// The default is 32 MiB for a source. For a path or memory it is 256 KiB, or 8 MiB with threads.
+// It never exceeds a quarter of the memory limit.
+rowsift_status rowsift_parquet_options_set_read_ahead(rowsift_parquet_options *options,
+                                                      size_t bytes,
+                                                      rowsift_error *error);
+
+// Sets the most unwanted bytes that are read to join two requests into one. The default is 1 MiB
+// for a source, and 0 for a path or memory.
+rowsift_status rowsift_parquet_options_set_merge_gap(rowsift_parquet_options *options,
+                                                     size_t bytes,
+                                                     rowsift_error *error);
+
+// Sets the most bytes that a reader holds in pages and unfinished batches. The default is 2 GiB.
+// Batches end early to stay inside it, and a read that cannot fit is LIMIT_EXCEEDED.
+rowsift_status rowsift_parquet_options_set_memory_limit(rowsift_parquet_options *options,
+                                                        size_t bytes,
+                                                        rowsift_error *error);
+
+// Sets how many threads decode, the caller's included, up to 256. The default of 1 starts none.
+rowsift_status rowsift_parquet_options_set_threads(rowsift_parquet_options *options,
+                                                   size_t threads,
+                                                   rowsift_error *error);
+
+// Releases options. Readers that were opened with them do not need them.
+void rowsift_parquet_options_release(rowsift_parquet_options *options);
+
+// Prepares to read the rows that are in `include` and not in `exclude`, and reads nothing yet.
+//
+// A NULL `include` is every row, a NULL `exclude` is none, and NULL `options` are every column and
+// every default. A position past the end of the file, or an unknown column, is INVALID_ARGUMENT.
+rowsift_status rowsift_parquet_reader_open(const rowsift_parquet_file *file,
+                                           const rowsift_selection *include,
+                                           const rowsift_selection *exclude,
+                                           const rowsift_parquet_options *options,
+                                           rowsift_parquet_reader **out,
+                                           rowsift_error *error);
+
+// Writes the type of the reader's batches: a struct of the projected columns.
+rowsift_status rowsift_parquet_reader_schema(const rowsift_parquet_reader *reader,
+                                             struct ArrowSchema *out,
+                                             rowsift_error *error);
+
+// Writes the next rows as a struct array, which the caller releases and which may outlive the
+// reader. It is never empty, may be short anywhere, and has offset 0 at every level.
+//
+// At the end `*rows` is 0 and `batch->release` is NULL.
+rowsift_status rowsift_parquet_reader_next(rowsift_parquet_reader *reader,
+                                           struct ArrowArray *batch,
+                                           size_t *rows,
+                                           rowsift_error *error);
+
+// Passes over `rows` selected rows without reading them. `*skipped` is fewer only at the end.
+rowsift_status rowsift_parquet_reader_skip(rowsift_parquet_reader *reader,
+                                           uint64_t rows,
+                                           uint64_t *skipped,
+                                           rowsift_error *error);
+
+// Changes the most rows in a batch, from the next one on.
+rowsift_status rowsift_parquet_reader_set_batch_size(rowsift_parquet_reader *reader,
+                                                     size_t rows,
+                                                     rowsift_error *error);
+
+// Writes what the read has cost so far, by a ROWSIFT_COUNTER_ value. It works after a failure too.
+rowsift_status rowsift_parquet_reader_counter(const rowsift_parquet_reader *reader,
+                                              uint32_t counter,
+                                              uint64_t *value,
+                                              rowsift_error *error);
+
+// Writes what the whole read costs, with nothing skipped. It fetches offset indexes, and no page.
+//
+// With offset indexes, rows and pages are exact, and so are bytes if the merge gap is 0. Without
+// them, pages and bytes are upper bounds. The rest is approximate.
+rowsift_status rowsift_parquet_reader_estimate(rowsift_parquet_reader *reader,
+                                               uint32_t counter,
+                                               uint64_t *value,
+                                               rowsift_error *error);
+
+// Turns the reader into a stream that goes on from the current row. It consumes the reader,
+// whatever the status.
+rowsift_status rowsift_parquet_reader_into_stream(rowsift_parquet_reader *reader,
+                                                  struct ArrowArrayStream *out,
+                                                  rowsift_error *error);
+
+// Releases a reader, and waits for its threads to end. Its batches stay valid.
+void rowsift_parquet_reader_release(rowsift_parquet_reader *reader);
 
 #ifdef __cplusplus
 }  // extern "C"
