@@ -1,6 +1,7 @@
 //! Writes the Parquet file that the examples and the C tests read.
 //!
-//! It has 100,000 rows in four row groups, zstd pages of 1,000 rows and an offset index. Row `n`:
+//! It has 100,000 rows in four row groups, an offset index, and zstd pages of 1,000 rows, or a few
+//! more in `tags`. Row `n`:
 //!
 //! | column | field id | type | value |
 //! |---|---|---|---|

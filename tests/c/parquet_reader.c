@@ -122,6 +122,7 @@ static void a_split_a_limit_and_a_skip_narrow_the_rows(void) {
 
 static void an_estimate_is_what_is_then_counted(void) {
   rowsift_parquet_options *options = new_options();
+  for (int32_t id = 1; id <= 3; id++) OK(rowsift_parquet_options_add_field_id(options, id, &error));
   OK(rowsift_parquet_options_set_read_ahead(options, 0, &error));
   OK(rowsift_parquet_options_set_merge_gap(options, 0, &error));
   rowsift_parquet_reader *reader = open_with(options);
@@ -135,9 +136,9 @@ static void an_estimate_is_what_is_then_counted(void) {
     CHECK(rows == 1);
     batch.release(&batch);
   }
-  // Six pages in each of four columns, out of 25 in each of three row groups.
-  CHECK(pages == 6 * 4 && counter(reader, ROWSIFT_COUNTER_PAGES_READ) == pages);
-  CHECK(counter(reader, ROWSIFT_COUNTER_PAGES_SKIPPED) == 3 * 25 * 4 - pages);
+  // Six pages in each of three columns, out of 25 in each of three row groups.
+  CHECK(pages == 6 * 3 && counter(reader, ROWSIFT_COUNTER_PAGES_READ) == pages);
+  CHECK(counter(reader, ROWSIFT_COUNTER_PAGES_SKIPPED) == 3 * 25 * 3 - pages);
   CHECK(counter(reader, ROWSIFT_COUNTER_BYTES_READ) == bytes);
   CHECK(counter(reader, ROWSIFT_COUNTER_ROWS) == COUNT);
   CHECK(counter(reader, ROWSIFT_COUNTER_PEAK_MEMORY) > 8000);

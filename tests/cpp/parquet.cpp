@@ -62,8 +62,9 @@ static void every_option_reaches_the_reader(const ParquetFile &file) {
   const auto schema = open(file, options).schema();
   EXPECT(schema->n_children == 2 && schema->children[1]->format == std::string("z"));
 
-  auto exact = open(file, ParquetOptions().read_ahead(0).merge_gap(0));
-  auto merged = open(file, ParquetOptions().read_ahead(1 << 20).merge_gap(1 << 20));
+  const auto apart = Selection::from_positions({1, 5000});
+  ParquetReader exact(file, &apart, nullptr, ParquetOptions().read_ahead(0).merge_gap(1 << 20));
+  ParquetReader merged(file, &apart, nullptr, ParquetOptions().merge_gap(1 << 20));
   EXPECT(exact.estimate(Counter::kBytesRead) < merged.estimate(Counter::kBytesRead));
 }
 

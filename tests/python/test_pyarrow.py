@@ -17,6 +17,7 @@ ROWS = 3000
 SELECTIONS = [range(0), range(ROWS), range(3, ROWS, 7), range(1490, 1510), range(ROWS - 1, ROWS)]
 WRITERS: dict[str, dict[str, Any]] = {
     "defaults": {},
+    "version 1": {"data_page_version": "1.0"},
     "indexed": {"write_page_index": True, "write_page_checksum": True},
     "version 2": {"data_page_version": "2.0", "write_page_checksum": True, "compression": "zstd"},
     "plain": {"use_dictionary": False, "compression": "none", "write_page_index": True},
