@@ -66,17 +66,17 @@ pub(crate) struct Stored<'a> {
     pub(crate) cardinality: u32,
 }
 
-/// Takes each container, and the number of maximal ranges in it.
-pub(super) trait Visitor: FnMut(Stored<'_>, u32) -> Result<()> {}
+/// Takes each container.
+pub(super) trait Visitor: FnMut(Stored<'_>) -> Result<()> {}
 
-impl<F: FnMut(Stored<'_>, u32) -> Result<()>> Visitor for F {}
+impl<F: FnMut(Stored<'_>) -> Result<()>> Visitor for F {}
 
-/// Checks a whole bitmap. `visitor` takes each container and the number of maximal ranges in it,
-/// and may have seen some before damage is found further on.
+/// Checks a whole bitmap. `visitor` takes each container, and may have seen some before damage is
+/// found further on.
 pub(crate) fn visit(
     bytes: &[u8],
     format: Format,
-    mut visitor: impl FnMut(Stored<'_>, u32) -> Result<()>,
+    mut visitor: impl FnMut(Stored<'_>) -> Result<()>,
 ) -> Result<()> {
     parse(bytes, format, &mut visitor).map_err(|error| match error.kind() {
         ErrorKind::Corrupt => hint::explain(&error, bytes, format),
@@ -97,7 +97,7 @@ pub(super) fn parse(bytes: &[u8], format: Format, visitor: &mut impl Visitor) ->
 }
 
 /// The visitor of a parse that only checks.
-pub(super) fn ignore(_: Stored<'_>, _: u32) -> Result<()> {
+pub(super) fn ignore(_: Stored<'_>) -> Result<()> {
     Ok(())
 }
 

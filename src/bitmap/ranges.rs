@@ -1,8 +1,8 @@
 //! Stored bytes straight to ranges, in one pass and with no copy.
 
-use super::format::{Format, visit};
+use super::format::{Format, Stored, visit};
 use crate::error::Result;
-use crate::kernel::{Output, Range, RangeWriter};
+use crate::kernel::{self, Output, Range, RangeWriter};
 
 /// Writes a stored bitmap's exact, maximal ranges in ascending order, and returns how many it has.
 ///
@@ -29,16 +29,40 @@ pub fn bitmap_to_ranges(bytes: &[u8], format: Format, out: &mut [Range]) -> Resu
 /// [`bitmap_to_ranges`] into room that need not be initialized.
 pub(crate) fn write_ranges(bytes: &[u8], format: Format, out: Output<'_, Range>) -> Result<usize> {
     let mut writer = RangeWriter::new(out);
-    let mut count = 0usize;
-    // The key of a container that could continue the latest range.
-    let mut continuing = None;
-    visit(bytes, format, |stored, ranges| {
-        let container = stored.container;
-        let joined = continuing == Some(stored.key) && container.touches_start();
-        count = count.saturating_add(ranges as usize - usize::from(joined));
-        continuing = container.touches_end().then_some(stored.key + 1);
-        writer.push(stored.key << 16, container, 0);
-        Ok(())
-    })?;
-    Ok(count)
+    let mut tally = None;
+    visit(
+        bytes,
+        format,
+        #[inline(always)]
+        |stored| {
+            let before = writer.push(stored.key << 16, stored.container, 0);
+            if writer.is_full() {
+                tally
+                    .get_or_insert(Tally {
+                        count: before,
+                        continuing: None,
+                    })
+                    .add(stored);
+            }
+            Ok(())
+        },
+    )?;
+    Ok(tally.map_or(writer.len(), |tally| tally.count))
+}
+
+/// Counts ranges from the container that fills the output on. Until then, writing counts them.
+struct Tally {
+    count: usize,
+    /// The key of a container that could continue the latest range.
+    continuing: Option<u64>,
+}
+
+impl Tally {
+    #[inline(never)]
+    fn add(&mut self, Stored { key, container, .. }: Stored<'_>) {
+        let joined = self.continuing == Some(key) && container.touches_start();
+        let added = kernel::count_ranges(container) as usize - usize::from(joined);
+        self.count = self.count.saturating_add(added);
+        self.continuing = container.touches_end().then_some(key + 1);
+    }
 }

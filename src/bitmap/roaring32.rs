@@ -79,17 +79,17 @@ pub(super) fn parse(input: &mut Input<'_>, bucket: u32, visitor: &mut impl Visit
             )));
         }
         least_key = key + 1;
-        let (container, ranges) =
-            check_offset(header.offsets.get(index), size - input.rest().len())
-                .and_then(|()| take_container(input, header.is_runs(index), cardinality))
-                .and_then(|container| check(container, cardinality, &mut joined))
-                .map_err(|error| error.within(format_args!("container with key {key}")))?;
+        let offset = size - input.rest().len();
+        let within = |error: Error| error.within(format_args!("container with key {key}"));
+        check_offset(header.offsets.get(index), offset).map_err(within)?;
+        let is_runs = header.is_runs(index);
+        let container = take_container(input, is_runs, cardinality, &mut joined).map_err(within)?;
         let stored = Stored {
             key: u64::from(bucket) << 16 | u64::from(key),
             container,
             cardinality,
         };
-        visitor(stored, ranges)?;
+        visitor(stored)?;
     }
     Ok(())
 }
@@ -105,57 +105,60 @@ fn check_offset(stated: Option<&[u8; 4]>, actual: usize) -> Result<()> {
     }
 }
 
-#[inline]
-fn take_container<'a>(
+/// Takes a container and checks it. Runs that touch are rewritten into `joined`, and a full bitset
+/// becomes one run.
+#[inline(always)]
+fn take_container<'a: 'b, 'b>(
     input: &mut Input<'a>,
     is_runs: bool,
     cardinality: u32,
-) -> Result<Container<'a>> {
-    Ok(if is_runs {
+    joined: &'b mut Vec<Run>,
+) -> Result<Container<'b>> {
+    if is_runs {
         let count = u16::from_le_bytes(input.field("the run count")?);
-        Container::Runs(input.list(count.into(), "the runs")?)
+        let runs = input.list(count.into(), "the runs")?;
+        let survey = kernel::survey_runs(runs).ok_or_else(|| run_fault(runs))?;
+        check_cardinality(cardinality, survey.cardinality)?;
+        Ok(Container::Runs(if survey.touching {
+            join(runs, joined)
+        } else {
+            runs
+        }))
     } else if cardinality as usize <= Container::MAX_ARRAY {
-        Container::Array(input.list(cardinality as usize, "the array")?)
+        let values = input.list(cardinality as usize, "the array")?;
+        if !kernel::array_ascends(values) {
+            return Err(array_fault(values));
+        }
+        Ok(Container::Array(values))
     } else {
-        Container::bitset(input.bytes(WORDS * 8, "the bitset")?)
-    })
+        let words = input.list(WORDS, "the bitset")?;
+        let common = |all, &word| all & u64::from_ne_bytes(word);
+        if cardinality == SPAN && words.iter().fold(u64::MAX, common) == u64::MAX {
+            return Ok(Container::Runs(&[[0, 0, 0xff, 0xff]]));
+        }
+        check_cardinality(cardinality, kernel::count_bits(words) as u32)?;
+        Ok(Container::bitset(words.as_flattened()))
+    }
 }
 
-/// Returns the container and its number of ranges. Runs that touch are rewritten into `joined`.
 #[inline]
-fn check<'a>(
-    container: Container<'a>,
-    cardinality: u32,
-    joined: &'a mut Vec<Run>,
-) -> Result<(Container<'a>, u32)> {
-    let survey = match container {
-        Container::Array(values) => {
-            kernel::survey_array(values).ok_or_else(|| array_fault(values))?
-        }
-        Container::Bitset(words) => kernel::survey_bitset(words),
-        Container::Runs(runs) => kernel::survey_runs(runs).ok_or_else(|| run_fault(runs))?,
-    };
-    if survey.cardinality != cardinality {
+fn check_cardinality(stated: u32, actual: u32) -> Result<()> {
+    if stated != actual {
         return Err(Error::corrupt(format_args!(
-            "its cardinality is given as {cardinality}, but it holds {} values",
-            survey.cardinality
+            "its cardinality is given as {stated}, but it holds {actual} values"
         )));
     }
-    let container = match container {
-        Container::Runs(runs) if runs.len() != survey.ranges as usize => join(runs, joined),
-        _ => container,
-    };
-    Ok((container, survey.ranges))
+    Ok(())
 }
 
 #[cold]
-fn join<'a>(runs: &[Run], joined: &'a mut Vec<Run>) -> Container<'a> {
+fn join<'a>(runs: &[Run], joined: &'a mut Vec<Run>) -> &'a [Run] {
     let touching = runs.chunk_by(|&run, &next| run_bounds(run).1 == run_bounds(next).0);
     joined.clear();
     joined.extend(
         touching.map(|runs| run_of(run_bounds(runs[0]).0, run_bounds(runs[runs.len() - 1]).1)),
     );
-    Container::Runs(joined)
+    joined
 }
 
 #[cold]

@@ -22,6 +22,11 @@ pub(super) fn decode(text: &[u8]) -> Result<Vec<u8>> {
         )));
     };
     let mut bytes = Vec::new();
+    bytes.try_reserve_exact(groups.len() * 4).map_err(|error| {
+        Error::limit_exceeded(format_args!(
+            "the decoded text does not fit in memory: {error}"
+        ))
+    })?;
     for (index, group) in groups.iter().enumerate() {
         let value = group.iter().try_fold(0u32, |value, &character| {
             let digit = DIGITS[usize::from(character)]?;

@@ -3,12 +3,12 @@
 use std::mem::MaybeUninit;
 
 use super::container::{Le16, Le64, Run, WORDS};
-use super::count::{self, Survey};
-use super::expand;
 use super::output::{Output, Position};
+use super::runs::RunSurvey;
 use super::steps::Scalar;
 #[cfg(target_arch = "x86_64")]
 use super::{Level, avx2::Avx2, level};
+use super::{arrays, bitsets, count, runs};
 
 macro_rules! dispatch {
     ($(
@@ -42,20 +42,21 @@ type Edges = [MaybeUninit<u64>];
 type Bitset = [Le64; WORDS];
 
 dispatch! {
-    pub(crate) fn count::survey_array(values: &[Le16]) -> Option<Survey>;
-    pub(crate) fn count::survey_bitset(words: &Bitset) -> Survey;
-    pub(crate) fn count::survey_runs(runs: &[Run]) -> Option<Survey>;
+    pub(super) fn arrays::array_ascends(values: &[Le16]) -> bool;
+    pub(super) fn arrays::count_array_ranges(values: &[Le16]) -> u32;
+    pub(super) fn arrays::array_edges(values: &[Le16], base: u64, out: &mut Edges) -> usize;
+    pub(crate) fn arrays::array_positions<T>(values: &[Le16], base: u64, out: Output<'_, T>) -> usize;
+
     pub(crate) fn count::count_bits(words: &[Le64]) -> u64;
-    pub(crate) fn count::count_in_runs(runs: &[Run]) -> u32;
+    pub(super) fn count::count_bitset_ranges(words: &Bitset) -> u32;
     pub(crate) fn count::nth_bit(words: &Bitset, from: u32, n: u32) -> Result<u32, u32>;
-
-    pub(super) fn expand::array_edges(values: &[Le16], base: u64, out: &mut Edges) -> usize;
-    pub(super) fn expand::bitset_edges(words: &Bitset, from: u32, base: u64, out: &mut Edges) -> usize;
-    pub(super) fn expand::run_edges(runs: &[Run], from: u32, base: u64, out: &mut Edges) -> usize;
-
-    pub(crate) fn expand::array_positions<T>(values: &[Le16], base: u64, out: Output<'_, T>) -> usize;
-    pub(crate) fn expand::bitset_positions<T>(words: &Bitset, from: u32, base: u64, out: Output<'_, T>)
+    pub(super) fn bitsets::bitset_edges(words: &Bitset, from: u32, base: u64, out: &mut Edges) -> usize;
+    pub(crate) fn bitsets::bitset_positions<T>(words: &Bitset, from: u32, base: u64, out: Output<'_, T>)
         -> (usize, u32);
-    pub(crate) fn expand::run_positions<T>(runs: &[Run], from: u32, base: u64, out: Output<'_, T>)
+
+    pub(super) fn runs::survey_runs(runs: &[Run]) -> Option<RunSurvey>;
+    pub(crate) fn runs::count_in_runs(runs: &[Run]) -> u32;
+    pub(super) fn runs::run_edges(runs: &[Run], base: u64, out: &mut Edges) -> usize;
+    pub(crate) fn runs::run_positions<T>(runs: &[Run], from: u32, base: u64, out: Output<'_, T>)
         -> (usize, usize, u32);
 }

@@ -3,22 +3,27 @@
 //! Each algorithm is written once, in portable code, over the few [`steps::Steps`] that gain from
 //! hand-picked instructions. No kernel relies on its input being valid to stay inside its buffers.
 
+mod arrays;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod bitsets;
 mod container;
 mod count;
 mod dispatch;
-mod expand;
+mod entry;
 pub(crate) mod gather;
 mod level;
 mod output;
+mod packed;
+mod runs;
 mod steps;
+mod widen;
 
 pub(crate) use self::container::{Container, Le16, Le64, Run, SPAN, WORDS, run_bounds, run_of};
 pub(crate) use self::dispatch::{
     array_positions, bitset_positions, count_bits, count_in_runs, nth_bit, run_positions,
-    survey_array, survey_bitset, survey_runs,
 };
+pub(crate) use self::entry::{array_ascends, count_ranges, survey_runs};
 #[cfg(any(test, fuzzing))]
 pub use self::level::for_each_kernel;
 pub use self::level::kernel_name;

@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 use std::slice::SliceIndex;
 
 use super::container::Container;
-use super::dispatch;
+use super::entry;
 
 /// The positions from `first` to `last`, both included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -97,6 +97,10 @@ impl<'a> RangeWriter<'a> {
         self.written / 2
     }
 
+    pub(crate) fn is_full(&self) -> bool {
+        self.written == self.edges.len()
+    }
+
     /// The range that was written last.
     #[inline]
     pub(crate) fn latest(&self) -> Option<Range> {
@@ -107,26 +111,24 @@ impl<'a> RangeWriter<'a> {
     }
 
     /// Adds `base` plus each value that is at least `from`. An array must hold no lower value, and
-    /// runs must not touch, nor end before `from`. Returns false if it had no room for any.
-    #[inline]
-    pub(crate) fn push(&mut self, base: u64, container: Container<'_>, from: u32) -> bool {
+    /// runs must not touch, nor end before `from`.
+    ///
+    /// Returns the index of the range that holds its first value, or would if there were room.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, base: u64, container: Container<'_>, from: u32) -> usize {
         let continues = |latest: &Range| latest.last.wrapping_add(1) == base;
         let joined = self.latest().filter(continues);
         let joined = joined.filter(|_| container.touches_start());
         let at = self.written - 2 * usize::from(joined.is_some());
         let room = &mut self.edges[at..];
         if room.is_empty() {
-            return false;
+            return at / 2;
         }
-        let added = match container {
-            Container::Array(values) => dispatch::array_edges(values, base, room),
-            Container::Bitset(words) => dispatch::bitset_edges(words, from, base, room),
-            Container::Runs(runs) => dispatch::run_edges(runs, from, base, room),
-        };
+        let added = entry::edges(container, from, base, room);
         if let Some(range) = joined {
             room[0].write(range.first);
         }
         self.written = at + added;
-        true
+        at / 2
     }
 }

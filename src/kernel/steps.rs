@@ -2,11 +2,16 @@
 
 use std::mem::MaybeUninit;
 
-use super::container::Le16;
+use super::container::{Le16, Run, run_bounds};
 use super::output::Position;
+use super::packed::{Marks, Packed, Words};
 
-/// How far past its result a step may write, in `u16`s.
-pub(super) const STEP_ROOM: usize = 64;
+/// How many values [`Steps::widen`] takes.
+pub(super) const WIDE: usize = 16;
+/// How many runs, or pairs of neighbours, the other steps take.
+pub(super) const LANES: usize = 8;
+/// How many pairs [`Steps::many_gaps`] takes.
+pub(super) const MANY: usize = 8 * LANES;
 
 /// The indexes of the set bits of each byte, in order, padded with zeros.
 #[repr(align(64))]
@@ -27,37 +32,130 @@ pub(super) static BIT_INDEXES: BitIndexes = {
     BitIndexes(table)
 };
 
+/// How many bits each byte has set, for processors that cannot count them.
+static ONES: [u8; 256] = {
+    let (mut table, mut byte) = ([0; 256], 0);
+    while byte < 256 {
+        table[byte] = byte.count_ones() as u8;
+        byte += 1;
+    }
+    table
+};
+
 /// One instruction set's steps. Holding a value proves that the processor has the instructions.
 pub(super) trait Steps: Copy {
-    /// How many neighbouring pairs [`Self::gaps`] looks at.
-    const PAIRS: usize;
+    /// Eight 16-bit values in a register.
+    type Eight: Copy;
 
-    /// Writes `offset` plus the index of each set bit, and returns how many.
-    ///
-    /// # Safety
-    /// `to` has room for [`STEP_ROOM`] values.
-    unsafe fn bit_indexes(self, bits: u64, offset: u16, to: *mut u16) -> usize;
+    /// Up to how many of a word's bytes may be marked, on average, for skipping the rest to pay.
+    const SPARSE_BYTES: usize;
 
-    /// Writes each pair of neighbours that are not consecutive, and returns how many values.
-    ///
-    /// # Safety
-    /// `values` has `PAIRS + 1` values, and `to` has room for [`STEP_ROOM`].
-    unsafe fn gaps(self, values: *const Le16, to: *mut u16) -> usize;
+    fn splat(self, value: u16) -> Self::Eight;
 
-    /// Fills `to` with as many `values`, adding the two `bases` in turn.
+    fn add(self, left: Self::Eight, right: &[u16; 8]) -> Self::Eight;
+
+    fn values(self, eight: Self::Eight) -> [u16; 8];
+
     #[inline(always)]
-    fn widen<T: Position>(self, values: &[u16], bases: [u64; 2], to: &mut [MaybeUninit<T>]) {
-        let add = |base: u64, value: u16| T::truncate(base.wrapping_add(value.into()));
-        let (pairs, odd) = values.as_chunks::<2>();
-        let (slots, odd_slot) = to[..values.len()].as_chunks_mut::<2>();
-        for (slot, pair) in slots.iter_mut().zip(pairs) {
-            slot[0].write(add(bases[0], pair[0]));
-            slot[1].write(add(bases[1], pair[1]));
+    fn ones(self, byte: u8) -> usize {
+        ONES[usize::from(byte)].into()
+    }
+
+    /// A bit for each byte of `words` that is not zero, from the lowest byte of the first up.
+    #[inline(always)]
+    fn nonzero_bytes(self, words: [u64; 8]) -> u64 {
+        const LOW: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+        let mut marks = 0;
+        for word in words.into_iter().rev() {
+            let tops = (((word & LOW) + LOW) | word) & !LOW;
+            marks = marks << 8 | tops.wrapping_mul(0x0002_0408_1020_4081) >> 56;
         }
-        if let ([slot], [value]) = (odd_slot, odd) {
-            slot.write(add(bases[0], *value));
+        marks
+    }
+
+    /// The bits of `words` that differ from the bit below. `before` is the word before the first.
+    #[inline(always)]
+    fn changes(self, words: [u64; 8], mut before: u64) -> [u64; 8] {
+        words.map(|word| word ^ (word << 1 | std::mem::replace(&mut before, word) >> 63))
+    }
+
+    /// [`Packed::push_marked`], for when there are many marks.
+    #[inline(always)]
+    fn pack_sparse(self, packed: &mut Packed<'_>, words: &Words, marks: &Marks, enough: usize) {
+        packed.push_marked(self, words, marks, enough);
+    }
+
+    /// Whether the values ascend strictly.
+    #[inline(always)]
+    fn ascends(self, values: &[Le16]) -> bool {
+        let pairs = values.iter().zip(values.iter().skip(1));
+        let rises = |(&value, &next)| u16::from_le_bytes(value) < u16::from_le_bytes(next);
+        pairs.fold(true, |all, pair| all & rises(pair))
+    }
+
+    /// [`Self::gaps`] for eight times the values.
+    #[inline(always)]
+    fn many_gaps(self, values: &[Le16; MANY + 1], to: &mut [MaybeUninit<[u16; 2]>; MANY]) -> usize {
+        let mut len = 0;
+        for at in (0..MANY).step_by(LANES) {
+            let (from, to) = (values[at..].first_chunk(), to[len..].first_chunk_mut());
+            len += self.gaps(from.expect("a step is left"), 0, to.expect("a step fits"));
+        }
+        len
+    }
+
+    /// Writes each pair of neighbours that are not consecutive, but for the first `done` pairs, and
+    /// returns how many it wrote.
+    #[inline(always)]
+    fn gaps(
+        self,
+        values: &[Le16; LANES + 1],
+        done: usize,
+        to: &mut [MaybeUninit<[u16; 2]>; LANES],
+    ) -> usize {
+        let pairs: [u32; LANES] = std::array::from_fn(|at| {
+            u32::from_le_bytes(bytemuck::cast([values[at], values[at + 1]]))
+        });
+        let mut len = 0;
+        for (at, pair) in pairs.into_iter().enumerate() {
+            to[len].write([pair as u16, (pair >> 16) as u16]);
+            len += usize::from((pair.wrapping_sub(pair << 16) >= 2 << 16) & (at >= done));
+        }
+        len
+    }
+
+    /// Adds the two `bases` to `values` in turn.
+    #[inline(always)]
+    fn widen<T: Position>(
+        self,
+        values: &[u16; WIDE],
+        bases: [u64; 2],
+        to: &mut [MaybeUninit<T>; WIDE],
+    ) {
+        widen_each(values, bases, to);
+    }
+
+    /// Adds `base` to the first and the last of each run.
+    #[inline(always)]
+    fn run_ranges(self, runs: &[Run; LANES], base: u64, to: &mut [[MaybeUninit<u64>; 2]; LANES]) {
+        for (range, &run) in to.iter_mut().zip(runs) {
+            *range = run_range(run, base);
         }
     }
+}
+
+/// [`Steps::widen`] for any number of values.
+#[inline(always)]
+pub(super) fn widen_each<T: Position>(values: &[u16], bases: [u64; 2], to: &mut [MaybeUninit<T>]) {
+    for (at, (slot, &value)) in to.iter_mut().zip(values).enumerate() {
+        slot.write(T::truncate(bases[at % 2].wrapping_add(value.into())));
+    }
+}
+
+#[inline(always)]
+pub(super) fn run_range(run: Run, base: u64) -> [MaybeUninit<u64>; 2] {
+    let (start, end) = run_bounds(run);
+    [start, end - 1].map(|low| MaybeUninit::new(base | u64::from(low)))
 }
 
 /// The steps for any processor.
@@ -65,32 +163,22 @@ pub(super) trait Steps: Copy {
 pub(super) struct Scalar;
 
 impl Steps for Scalar {
-    const PAIRS: usize = 1;
+    type Eight = [u16; 8];
+
+    const SPARSE_BYTES: usize = 4;
 
     #[inline(always)]
-    unsafe fn bit_indexes(self, bits: u64, offset: u16, to: *mut u16) -> usize {
-        // The count of each byte, then their running sums, since POPCNT may be missing.
-        let pairs = bits - (bits >> 1 & 0x5555_5555_5555_5555);
-        let nibbles = (pairs & 0x3333_3333_3333_3333) + (pairs >> 2 & 0x3333_3333_3333_3333);
-        let counts = (nibbles + (nibbles >> 4)) & 0x0f0f_0f0f_0f0f_0f0f;
-        let ends = counts.wrapping_mul(0x0101_0101_0101_0101).to_le_bytes();
-        let mut len = 0;
-        for (byte, (bits, end)) in (0..).zip(bits.to_le_bytes().into_iter().zip(ends)) {
-            let indexes = BIT_INDEXES.0[usize::from(bits)].map(|bit| offset + 8 * byte + bit);
-            // SAFETY: `len` is at most 56, so the eight values end within `STEP_ROOM`.
-            unsafe { to.add(len).cast::<[u16; 8]>().write(indexes) };
-            len = usize::from(end);
-        }
-        len
+    fn splat(self, value: u16) -> [u16; 8] {
+        [value; 8]
     }
 
     #[inline(always)]
-    unsafe fn gaps(self, values: *const Le16, to: *mut u16) -> usize {
-        // SAFETY: the caller promises two values, and room for more than two.
-        unsafe {
-            let pair = values.cast::<[Le16; 2]>().read().map(u16::from_le_bytes);
-            to.cast::<[u16; 2]>().write(pair);
-            2 * usize::from(pair[0].wrapping_add(1) != pair[1])
-        }
+    fn add(self, left: [u16; 8], right: &[u16; 8]) -> [u16; 8] {
+        std::array::from_fn(|at| left[at].wrapping_add(right[at]))
+    }
+
+    #[inline(always)]
+    fn values(self, eight: [u16; 8]) -> [u16; 8] {
+        eight
     }
 }

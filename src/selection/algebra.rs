@@ -65,14 +65,14 @@ fn combine(
                     builder.push(one)?;
                     at_left += 1;
                 }
-                Some(other) => at_left = left.find_position(other.key << 16),
+                Some(other) => at_left = left.find_position(at_left, other.key << 16),
                 None => break,
             },
             (_, Some(other)) if keeps_right => {
                 builder.push(other)?;
                 at_right += 1;
             }
-            (Some(one), Some(_)) => at_right = right.find_position(one.key << 16),
+            (Some(one), Some(_)) => at_right = right.find_position(at_right, one.key << 16),
             _ => break,
         }
     }

@@ -84,8 +84,8 @@ impl Builder {
     /// Adds the set bits of `words`, and leaves them unspecified. There may be none.
     pub(super) fn push_words(&mut self, key: u64, words: &mut [u64; WORDS]) -> Result<()> {
         let words = to_stored(words);
-        let survey = kernel::survey_bitset(words);
-        let (cardinality, ranges) = (survey.cardinality, survey.ranges as usize);
+        let cardinality = kernel::count_bits(words) as u32;
+        let ranges = kernel::count_ranges(Container::Bitset(words)) as usize;
         if cardinality == 0 {
             Ok(())
         } else if runs_are_smallest(ranges, cardinality) {

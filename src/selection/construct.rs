@@ -23,7 +23,7 @@ impl Selection {
     pub fn from_bitmap(bytes: &[u8], format: Format) -> Result<Self> {
         let mut builder = Builder::default();
         let mut size = Some(bitmap::extent(bytes, format));
-        bitmap::visit(bytes, format, |stored, _| {
+        bitmap::visit(bytes, format, |stored| {
             if let Some(size) = size.take() {
                 builder.reserve(0, size)?;
             }
@@ -37,7 +37,7 @@ impl Selection {
     /// # Errors
     /// [`InvalidArgument`](crate::ErrorKind::InvalidArgument) if a range ends before it starts.
     /// [`LimitExceeded`](crate::ErrorKind::LimitExceeded) if the ranges cross more than 2^22
-    /// multiples of 65,536, which takes a single range of over 2^38 positions.
+    /// multiples of 65,536, as one range of more than 2^38 positions can.
     pub fn from_ranges(ranges: &[Range]) -> Result<Self> {
         if let Some(index) = ranges.iter().position(|range| range.last < range.first) {
             let Range { first, last } = ranges[index];

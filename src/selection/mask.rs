@@ -5,10 +5,10 @@ use crate::kernel::{Container, Le16, Le64, run_bounds};
 
 impl Store {
     /// Overwrites `len.div_ceil(64)` words: bit `i` says whether `start + i` is selected.
-    pub(super) fn fill_mask(&self, start: u64, len: usize, words: &mut [u64]) {
+    pub(super) fn fill_mask(&self, near: usize, start: u64, len: usize, words: &mut [u64]) {
         let words = &mut words[..len.div_ceil(64)];
         words.fill(0);
-        for part in self.window(start, len as u64) {
+        for part in self.window(near, start, len as u64) {
             let first = (part.stored.key << 16) + u64::from(part.from);
             part.set_bits(words, (first - start) as usize);
         }

@@ -9,6 +9,8 @@ mod reader;
 mod set;
 mod slice;
 mod store;
+#[cfg(test)]
+mod tests;
 
 pub use self::reader::SelectionReader;
 pub use self::set::Selection;

@@ -53,7 +53,7 @@ impl SelectionReader {
         };
         let from = self.store.entries[self.index].through() - u64::from(passed);
         let to = from.saturating_add(count).min(self.store.cardinality());
-        self.enter(self.store.find_ordinal(to));
+        self.enter(self.store.find_ordinal(self.index, to));
         if let Some(stored) = self.store.get(self.index) {
             let within = to - self.store.entries[self.index].before;
             let found = self.cursor.skip(stored.container, within);
@@ -64,10 +64,7 @@ impl SelectionReader {
 
     /// Moves, in either direction, to the first selected position at or after `position`.
     pub fn seek(&mut self, position: u64) {
-        let current = self.store.entries.get(self.index);
-        if current.is_none_or(|entry| entry.key != position >> 16) {
-            self.enter(self.store.find_position(position));
-        }
+        self.enter(self.store.find_position(self.index, position));
         if let Some(stored) = self.store.get(self.index) {
             let low = position.saturating_sub(stored.key << 16);
             self.cursor = Cursor::at(stored.container, low as u32);
@@ -101,11 +98,12 @@ impl SelectionReader {
 
     /// [`Self::next_ranges`] into room that need not be initialized.
     pub(crate) fn write_ranges(&mut self, out: Output<'_, Range>) -> usize {
+        let room = out.len();
         let mut writer = RangeWriter::new(out);
         let mut cursor = self.cursor;
         for stored in self.store.iter_from(self.index) {
             let (rest, from) = std::mem::take(&mut cursor).ahead(stored.container);
-            if !writer.push(stored.key << 16, rest, from) {
+            if writer.push(stored.key << 16, rest, from) == room {
                 break;
             }
         }
@@ -122,7 +120,7 @@ impl SelectionReader {
         len: u32,
         mut out: Output<'_, u32>,
     ) -> usize {
-        let parts = self.store.window(start, len.into());
+        let parts = self.store.window(self.index, start, len.into());
         let count = parts.map(|part| part.count() as usize).sum();
         if count <= out.len() {
             self.seek(start);
@@ -152,7 +150,10 @@ impl SelectionReader {
             let bits = STEP.min(len as usize - done);
             let words = &mut words[..bits.div_ceil(64)];
             match start.checked_add(done as u64) {
-                Some(start) => self.store.fill_mask(start, bits, words),
+                Some(start) => {
+                    self.index = self.store.find_position(self.index, start);
+                    self.store.fill_mask(self.index, start, bits, words);
+                }
                 None => words.fill(0),
             }
             words.iter_mut().for_each(|word| *word = word.to_le());

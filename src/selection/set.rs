@@ -40,7 +40,7 @@ impl Selection {
 
     /// Whether `position` is selected.
     pub fn contains(&self, position: u64) -> bool {
-        let part = self.0.window(position, 1).next();
+        let part = self.0.window(0, position, 1).next();
         part.is_some_and(|part| cursor::contains(part.stored.container, part.from))
     }
 
@@ -51,7 +51,7 @@ impl Selection {
 
     /// How many selected positions are below `position`.
     pub(crate) fn rank(&self, position: u64) -> u64 {
-        let index = self.0.find_position(position);
+        let index = self.0.find_position(0, position);
         let Some(stored) = self.0.get(index) else {
             return self.cardinality();
         };
@@ -74,7 +74,7 @@ impl Selection {
 
     /// The selected position that has `ordinal` others below it.
     pub(crate) fn select(&self, ordinal: u64) -> Option<u64> {
-        let index = self.0.find_ordinal(ordinal);
+        let index = self.0.find_ordinal(0, ordinal);
         let stored = self.0.get(index)?;
         let within = ordinal - self.0.entries[index].before;
         let low = Cursor::default().skip(stored.container, within);
@@ -84,7 +84,7 @@ impl Selection {
     /// Overwrites `len.div_ceil(64)` words: bit `i` says whether `start + i` is selected, and the
     /// bits past `len` are 0.
     pub(crate) fn fill_mask(&self, start: u64, len: usize, words: &mut [u64]) {
-        self.0.fill_mask(start, len, words);
+        self.0.fill_mask(0, start, len, words);
     }
 }
 

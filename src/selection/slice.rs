@@ -17,7 +17,7 @@ impl Selection {
         let mut builder = Builder::default();
         let mut runs = Vec::new();
         let mut next_key = 0;
-        for part in self.0.window(start, len) {
+        for part in self.0.window(0, start, len) {
             // Unless `start` is a multiple of 65,536, a container lands in two of the new ones.
             let base = part.stored.key << 16;
             let key_of = |low: u32| (base + u64::from(low) - start) >> 16;
@@ -41,7 +41,7 @@ impl Selection {
         len: u64,
     ) -> Result<()> {
         runs.clear();
-        for part in self.0.window(start, len) {
+        for part in self.0.window(0, start, len) {
             if part.is_whole() {
                 return builder.push(Stored { key, ..part.stored });
             }

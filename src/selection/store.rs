@@ -101,26 +101,40 @@ impl Store {
     }
 
     /// The index of the first container that could hold `position` or a later one.
-    pub(super) fn find_position(&self, position: u64) -> usize {
-        self.search(|entry| entry.key < position >> 16)
+    pub(super) fn find_position(&self, near: usize, position: u64) -> usize {
+        self.search(near, |entry| entry.key < position >> 16)
     }
 
     /// The index of the container that holds the position with this ordinal.
-    pub(super) fn find_ordinal(&self, ordinal: u64) -> usize {
-        self.search(|entry| entry.through() <= ordinal)
+    pub(super) fn find_ordinal(&self, near: usize, ordinal: u64) -> usize {
+        self.search(near, |entry| entry.through() <= ordinal)
     }
 
-    fn search(&self, is_before: impl Fn(&Entry) -> bool) -> usize {
-        self.entries.partition_point(|entry| {
+    /// Tries `near` and the index after it first, so that a walk in order never searches.
+    fn search(&self, near: usize, is_before: impl Fn(&Entry) -> bool) -> usize {
+        let is_before = |entry: &Entry| {
             count_visit();
             is_before(entry)
-        })
+        };
+        let (behind, ahead) = self.entries.split_at(near);
+        if !behind.last().is_none_or(is_before) {
+            return behind.partition_point(is_before);
+        }
+        match ahead.iter().take(2).position(|entry| !is_before(entry)) {
+            Some(step) => near + step,
+            None => near + ahead.partition_point(is_before),
+        }
     }
 
     /// The parts of containers that lie in a window. One that passes 2^64 stops there.
-    pub(super) fn window(&self, start: u64, len: u64) -> impl Iterator<Item = Part<'_>> + Clone {
+    pub(super) fn window(
+        &self,
+        near: usize,
+        start: u64,
+        len: u64,
+    ) -> impl Iterator<Item = Part<'_>> {
         let last = len.checked_sub(1).map(|extra| start.saturating_add(extra));
-        self.iter_from(self.find_position(start))
+        self.iter_from(self.find_position(near, start))
             .map_while(move |stored| {
                 let base = stored.key << 16;
                 Some(Part {

@@ -1,0 +1,127 @@
+//! A bitset to positions, or to the firsts and lasts of its ranges.
+//!
+//! It goes in passes. Each marks the bytes that have anything to give, looks them up in a table of
+//! bit indexes, packing 16-bit values on the stack, and widens as many as the caller has room for.
+//! The count of marks says exactly whether skipping the other bytes pays, so no density is slow.
+
+use std::mem::MaybeUninit;
+
+use super::container::{Le64, SPAN, WORDS};
+use super::output::{Output, Position};
+use super::packed::{PASS, Packed};
+use super::steps::Steps;
+use super::widen::widen;
+
+/// Eight words, whose bytes one word can mark.
+type Group = [u64; 8];
+
+const GROUP_BITS: usize = 512;
+
+/// `words` without their lowest `count` bits.
+#[inline(always)]
+fn without_lowest(words: Group, count: usize) -> Group {
+    std::array::from_fn(|at| {
+        words[at] & u64::MAX.unbounded_shl(count.saturating_sub(64 * at) as u32)
+    })
+}
+
+/// The indexes of the set bits from `from` on, or with `EDGES`, of those that start or end a run.
+#[inline(always)]
+fn expand<const EDGES: bool, S: Steps, T: Position>(
+    steps: S,
+    words: &[Le64; WORDS],
+    from: usize,
+    base: u64,
+    out: &mut [MaybeUninit<T>],
+) -> usize {
+    let mut values = [MaybeUninit::uninit(); _];
+    let mut bits = [Le64::default(); PASS + 1];
+    let (start, mut behind) = (from - from % GROUP_BITS, from % GROUP_BITS);
+    let (mut before, mut written) = (0, 0);
+    let mut in_a_lull = false;
+    for (index, pass) in words[start / 64..].chunks(PASS).enumerate() {
+        let room = out.len() - written;
+        if room == 0 {
+            break;
+        }
+        // Within a long run or a long gap, one comparison settles a pass.
+        let unchanged = if EDGES && before >> 63 == 1 {
+            u64::MAX
+        } else {
+            0
+        };
+        let differences = |sum, &word| sum | (u64::from_le_bytes(word) ^ unchanged);
+        if in_a_lull && pass.iter().fold(0, differences) == 0 {
+            continue;
+        }
+        let (mut marks, mut marked) = ([0; _], 0);
+        let groups = pass.as_chunks::<8>().0.iter().zip(bits.as_chunks_mut().0);
+        for ((group, bits), marks) in groups.zip(&mut marks) {
+            let mut words = group.map(u64::from_le_bytes);
+            if behind != 0 {
+                words = without_lowest(words, std::mem::take(&mut behind));
+            }
+            if EDGES {
+                words = steps.changes(words, std::mem::replace(&mut before, words[7]));
+            }
+            (*bits, *marks) = (words.map(u64::to_le_bytes), steps.nonzero_bytes(words));
+            marked += marks.count_ones() as usize;
+        }
+        let mut packed = Packed::new(&mut values);
+        if marked > pass.len() * S::SPARSE_BYTES {
+            let offsets =
+                |word, byte| steps.add(steps.splat(64 * word as u16), &[8 * byte as u16; 8]);
+            packed.push_words(steps, &bits, pass.len(), room, offsets);
+        } else if marked > pass.len() {
+            steps.pack_sparse(&mut packed, &bits, &marks, room);
+        } else if marked > 0 {
+            packed.push_marked(steps, &bits, &marks, room);
+        }
+        let base = base.wrapping_add((start + index * PASS * 64) as u64);
+        // Every second change is the bit after a run, and the run's last is one less.
+        let last = base.wrapping_sub(EDGES.into());
+        let bases = if written % 2 == 0 {
+            [base, last]
+        } else {
+            [last, base]
+        };
+        written += widen(steps, packed.values(), bases, &mut out[written..]);
+        in_a_lull = marked == 0;
+    }
+    written
+}
+
+/// Writes firsts and lasts in turn, from `from` on, and returns how many. `out` has an even length.
+#[inline(always)]
+pub(super) fn bitset_edges(
+    steps: impl Steps,
+    words: &[Le64; WORDS],
+    from: u32,
+    base: u64,
+    out: &mut [MaybeUninit<u64>],
+) -> usize {
+    let written = expand::<true, _, _>(steps, words, from as usize, base, out);
+    if written % 2 == 1 {
+        out[written].write(base + u64::from(SPAN - 1));
+    }
+    written.next_multiple_of(2)
+}
+
+/// Returns how many positions it wrote, and the value to go on from: [`SPAN`] if there was room left.
+#[inline(always)]
+pub(super) fn bitset_positions<T: Position>(
+    steps: impl Steps,
+    words: &[Le64; WORDS],
+    from: u32,
+    base: u64,
+    out: Output<'_, T>,
+) -> (usize, u32) {
+    let written = expand::<false, _, _>(steps, words, from as usize, base, out.0);
+    let next = match out.0.last() {
+        Some(_) if written < out.len() => SPAN,
+        // SAFETY: all of `out` was written.
+        Some(last) => u32::from(unsafe { last.assume_init() }.above(base)) + 1,
+        None => from,
+    };
+    (written, next)
+}
