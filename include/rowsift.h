@@ -259,7 +259,7 @@ rowsift_status rowsift_selection_from_bitmap(const uint8_t *bytes,
 // The positions in any of `ranges`, which may be unsorted and may overlap.
 //
 // INVALID_ARGUMENT if a range ends before it starts. LIMIT_EXCEEDED if the ranges cross more than
-// 2^22 multiples of 65,536, which takes a single range of over 2^38 positions.
+// 2^22 multiples of 65,536, as one range of more than 2^38 positions can.
 rowsift_status rowsift_selection_from_ranges(const rowsift_range *ranges,
                                              size_t count,
                                              rowsift_selection **out,

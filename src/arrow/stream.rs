@@ -4,7 +4,7 @@ use std::ffi::{CString, c_char, c_int, c_void};
 use std::ptr::{null, null_mut};
 
 use super::{ArrowArray, ArrowSchema};
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::panic;
 use crate::parquet::ParquetReader;
 
@@ -58,6 +58,13 @@ impl ParquetReader {
         let rows = batch.rows();
         self.attempt(|_| Ok((batch.into_arrow()?, rows)))
     }
+
+    /// Makes later calls fail, after one whose boundary caught a panic.
+    pub(crate) fn poison(&mut self) {
+        let failure =
+            |_: &mut Self| Err(Error::internal("an earlier call on this reader panicked"));
+        let _: Result<()> = panic::guard(|| self.attempt(failure));
+    }
 }
 
 impl ArrowArrayStream {
@@ -100,6 +107,9 @@ unsafe fn answer<T>(
         Ok(value) => (value, 0),
         Err(error) => {
             owned.last_error = CString::new(error.to_string().replace('\0', "\\0")).ok();
+            if error.kind() == ErrorKind::Internal {
+                owned.reader.poison();
+            }
             match error.kind() {
                 ErrorKind::InvalidArgument | ErrorKind::Corrupt | ErrorKind::Unsupported => {
                     (released, EINVAL)

@@ -4,3 +4,5 @@ mod arguments;
 mod bitmaps;
 mod parquet;
 mod status;
+#[cfg(test)]
+mod tests;

@@ -2,8 +2,8 @@
 #![allow(non_camel_case_types)]
 
 mod library;
-mod ranges;
-mod selection;
-mod selection_reader;
+pub(super) mod ranges;
+pub(super) mod selection;
+pub(super) mod selection_reader;
 
 pub(crate) use self::selection::rowsift_selection;

@@ -2,7 +2,7 @@
 
 use crate::bitmap::{self, Format};
 use crate::c::arguments::{buffer, output, slice};
-use crate::c::status::{self, ROWSIFT_BUFFER_TOO_SMALL, ROWSIFT_OK, rowsift_error, rowsift_status};
+use crate::c::status::{self, check_room, rowsift_error, rowsift_status};
 use crate::error::Result;
 use crate::kernel::Range;
 
@@ -36,26 +36,6 @@ pub(super) fn format_of(code: u32) -> Result<Format> {
         assert!(ROWSIFT_FORMAT_DELTA_INLINE == Format::DeltaInline.code());
     }
     Format::from_code(code)
-}
-
-/// Turns the `status` of a call into BUFFER_TOO_SMALL if its `needed` things did not fit.
-///
-/// # Safety
-/// `error` is NULL or writable.
-#[inline]
-pub(super) unsafe fn check_room(
-    status: rowsift_status,
-    needed: usize,
-    things: &str,
-    capacity: usize,
-    error: *mut rowsift_error,
-) -> rowsift_status {
-    if status != ROWSIFT_OK || needed <= capacity {
-        return status;
-    }
-    let message = format!("there are {needed} {things}, and room for {capacity}");
-    // SAFETY: the caller's promise.
-    unsafe { status::fail(error, ROWSIFT_BUFFER_TOO_SMALL, &message) }
 }
 
 /// Writes a stored bitmap's exact, maximal ranges in ascending order, in one pass over `bytes`.

@@ -1,10 +1,8 @@
 //! Making selections, asking about them and writing them back.
 
-use std::ptr::null_mut;
-
-use super::ranges::{check_room, format_of, rowsift_range};
-use crate::c::arguments::{buffer, into_handle, output, release, shared, slice};
-use crate::c::status::{self, rowsift_error, rowsift_status};
+use super::ranges::{format_of, rowsift_range};
+use crate::c::arguments::{buffer, output, release, shared, slice};
+use crate::c::status::{self, answer, check_room, rowsift_error, rowsift_status};
 use crate::error::Result;
 use crate::kernel::{Output, Range};
 use crate::selection::Selection;
@@ -22,14 +20,7 @@ unsafe fn make(
     body: impl FnOnce() -> Result<Selection>,
 ) -> rowsift_status {
     // SAFETY: the caller's promise.
-    unsafe {
-        let out = output(out, null_mut(), "out");
-        status::run(error, || {
-            let out = out?;
-            *out = into_handle(rowsift_selection(body()?));
-            Ok(())
-        })
-    }
+    unsafe { status::make(out, error, || body().map(rowsift_selection)) }
 }
 
 /// Runs an export that makes a selection from two others.
@@ -96,7 +87,7 @@ pub unsafe extern "C" fn rowsift_selection_from_bitmap(
 /// The positions in any of `ranges`, which may be unsorted and may overlap.
 ///
 /// INVALID_ARGUMENT if a range ends before it starts. LIMIT_EXCEEDED if the ranges cross more than
-/// 2^22 multiples of 65,536, which takes a single range of over 2^38 positions.
+/// 2^22 multiples of 65,536, as one range of more than 2^38 positions can.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowsift_selection_from_ranges(
     ranges: *const rowsift_range,
@@ -144,10 +135,8 @@ pub unsafe extern "C" fn rowsift_selection_cardinality(
 ) -> rowsift_status {
     // SAFETY: the header's rules.
     unsafe {
-        let cardinality = output(cardinality, 0, "cardinality");
-        status::run(error, || {
-            *cardinality? = shared(selection, "selection")?.0.cardinality();
-            Ok(())
+        answer((cardinality, 0, "cardinality"), error, || {
+            Ok(shared(selection, "selection")?.0.cardinality())
         })
     }
 }
@@ -186,10 +175,8 @@ pub unsafe extern "C" fn rowsift_selection_contains(
 ) -> rowsift_status {
     // SAFETY: the header's rules.
     unsafe {
-        let found = output(found, false, "found");
-        status::run(error, || {
-            *found? = shared(selection, "selection")?.0.contains(position);
-            Ok(())
+        answer((found, false, "found"), error, || {
+            Ok(shared(selection, "selection")?.0.contains(position))
         })
     }
 }

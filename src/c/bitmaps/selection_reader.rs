@@ -1,12 +1,11 @@
 //! Walking a selection in batches.
 
 use std::mem::MaybeUninit;
-use std::ptr::null_mut;
 
-use super::ranges::{check_room, rowsift_range};
+use super::ranges::rowsift_range;
 use super::rowsift_selection;
-use crate::c::arguments::{buffer, exclusive, into_handle, output, release, shared};
-use crate::c::status::{self, ROWSIFT_INTERNAL, rowsift_error, rowsift_status};
+use crate::c::arguments::{buffer, exclusive, output, release, shared};
+use crate::c::status::{self, ROWSIFT_INTERNAL, check_room, make, rowsift_error, rowsift_status};
 use crate::error::{Error, Result};
 use crate::kernel::Range;
 use crate::selection::SelectionReader;
@@ -69,14 +68,11 @@ pub unsafe extern "C" fn rowsift_selection_reader_open(
 ) -> rowsift_status {
     // SAFETY: the header's rules.
     unsafe {
-        let out = output(out, null_mut(), "out");
-        status::run(error, || {
-            let out = out?;
-            *out = into_handle(rowsift_selection_reader {
+        make(out, error, || {
+            Ok(rowsift_selection_reader {
                 reader: shared(selection, "selection")?.0.reader(),
                 broken: false,
-            });
-            Ok(())
+            })
         })
     }
 }

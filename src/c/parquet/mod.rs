@@ -1,7 +1,7 @@
 //! The exports for Parquet files, options and readers.
 #![allow(non_camel_case_types)]
 
-mod file;
-mod options;
-mod reader;
-mod source;
+pub(super) mod file;
+pub(super) mod options;
+pub(super) mod reader;
+pub(super) mod source;

@@ -40,6 +40,18 @@ const _: () = {
     assert!(ROWSIFT_COUNTER_PEAK_MEMORY == Counter::PeakMemory as u32);
 };
 
+/// Passes on the `status` of a call that could move `reader`, and makes an internal failure repeat.
+///
+/// # Safety
+/// `reader` is NULL, or live and not in use.
+unsafe fn moved(reader: *mut rowsift_parquet_reader, status: rowsift_status) -> rowsift_status {
+    // SAFETY: the caller's promise.
+    if let (status::ROWSIFT_INTERNAL, Some(reader)) = (status, unsafe { reader.as_mut() }) {
+        reader.0.poison();
+    }
+    status
+}
+
 /// Prepares to read the rows that are in `include` and not in `exclude`, and reads nothing yet.
 ///
 /// A NULL `include` is every row, a NULL `exclude` is none, and NULL `options` are every column and
@@ -92,11 +104,12 @@ pub unsafe extern "C" fn rowsift_parquet_reader_next(
     unsafe {
         let batch = output(batch, ArrowArray::released(), "batch");
         let rows = output(rows, 0, "rows");
-        status::run(error, || {
+        let status = status::run(error, || {
             let (batch, rows) = (batch?, rows?);
             (*batch, *rows) = exclusive(reader, "reader")?.0.next_array()?;
             Ok(())
-        })
+        });
+        moved(reader, status)
     }
 }
 
@@ -110,9 +123,10 @@ pub unsafe extern "C" fn rowsift_parquet_reader_skip(
 ) -> rowsift_status {
     // SAFETY: the header's rules.
     unsafe {
-        answer((skipped, 0, "skipped"), error, || {
+        let status = answer((skipped, 0, "skipped"), error, || {
             exclusive(reader, "reader")?.0.skip(rows)
-        })
+        });
+        moved(reader, status)
     }
 }
 
@@ -125,9 +139,10 @@ pub unsafe extern "C" fn rowsift_parquet_reader_set_batch_size(
 ) -> rowsift_status {
     // SAFETY: the header's rules.
     unsafe {
-        status::run(error, || {
+        let status = status::run(error, || {
             exclusive(reader, "reader")?.0.set_batch_size(rows)
-        })
+        });
+        moved(reader, status)
     }
 }
 
@@ -162,11 +177,12 @@ pub unsafe extern "C" fn rowsift_parquet_reader_estimate(
 ) -> rowsift_status {
     // SAFETY: the header's rules.
     unsafe {
-        answer((value, 0, "value"), error, || {
+        let status = answer((value, 0, "value"), error, || {
             exclusive(reader, "reader")?
                 .0
                 .estimate(Counter::from_code(counter)?)
-        })
+        });
+        moved(reader, status)
     }
 }
 
