@@ -1,0 +1,3 @@
+#![no_main]
+
+rowsift_fuzz::format_target!(Roaring64JavaLegacy);
