@@ -26,14 +26,23 @@ jobs:
       - uses: actions/checkout@v4
         with: { fetch-depth: 0 }
       - uses: actions/setup-java@v4
-        with: { distribution: temurin, java-version: 17, cache: maven }
+        with:
+          distribution: temurin
+          cache: maven
+          # The last one builds.
+          java-version: |
+            8
+            25
+            17
       - name: Install the tools
         run: |
           sudo apt-get update
           sudo apt-get install --yes clang-format-14 libzstd-dev shellcheck valgrind
           GOBIN="$HOME/.cargo/bin" go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.7
           rustup default 1.95.0 && rustup component add clippy rustfmt
-      - run: make --keep-going lint test demo test-install CLANG_FORMAT=clang-format-14
+      - run: >-
+          make --keep-going lint test demo test-install
+          CLANG_FORMAT=clang-format-14 TEST_JDKS="$JAVA_HOME_8_X64 $JAVA_HOME_25_X64"
 
   library:
     name: ${{ matrix.platform }}
@@ -99,3 +108,20 @@ jobs:
           name: jars
           path: dist
           if-no-files-found: error
+
+  load:
+    name: load on ${{ matrix.runner }}
+    needs: jars
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 10
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-15, windows-2025, windows-11-arm]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with: { distribution: microsoft, java-version: 21 }
+      - uses: actions/download-artifact@v4
+        with: { name: jars, path: dist }
+      - run: java -cp dist/rowsift-core-*[0-9].jar java/examples/src/main/java/dev/rowsift/examples/Ranges.java
