@@ -1,4 +1,5 @@
-# The Parquet reader's examples, its tests on each kernel and through pyarrow, and its benchmark.
+# The Parquet reader's examples, its tests on the portable kernel and through pyarrow, its fuzz
+# target, and its benchmark.
 
 PARQUET_INPUTS := $(BUILD)/parquet-bench
 PARQUET_PYTHON := ROWSIFT_LIBRARY=$(NATIVE_DIR)/librowsift.$(if $(filter Darwin,$(shell uname)),dylib,so) \
@@ -11,7 +12,7 @@ TESTS += test-parquet-kernels test-python
 BENCHES += bench-parquet bench-engines
 
 .PHONY: demo-parquet test-parquet-kernels test-python parquet-inputs bench-parquet bench-engines \
-	parquet-chart
+	parquet-chart fuzz-parquet
 
 $(BUILD)/read_rows: examples/read_rows.c include/rowsift.h | native $(BUILD)
 	$(CC) $(CFLAGS) $< -o $@ $(LINK_NATIVE)
@@ -30,10 +31,15 @@ demo-parquet: $(BUILD)/read_rows $(BUILD)/iceberg_deletes $(SAMPLE)
 # `test-rust` runs the suite on the best kernel that the processor has.
 test-parquet-kernels:
 	ROWSIFT_KERNEL=scalar $(CARGO) test --locked --quiet --test parquet
-	ROWSIFT_KERNEL=avx2 $(CARGO) test --locked --quiet --test parquet
 
 test-python: native python-env
 	$(PARQUET_PYTHON) -m pytest --quiet -rs tests/python
+
+fuzz-parquet:
+	@scripts/require cargo-fuzz
+	$(CARGO) run --locked --quiet --example write_fuzz_seeds -- fuzz/corpus/parquet
+	$(CARGO) +nightly fuzz run --debug-assertions parquet -- -max_total_time=$(FUZZ_SECONDS) \
+		-max_len=5000 -timeout=20 -malloc_limit_mb=64 -entropic_scale_per_exec_time=1
 
 parquet-inputs: python-env paimon-files
 	$(PYTHON) bench/python/write_inputs.py $(PARQUET_INPUTS)
