@@ -10,9 +10,10 @@ use rowsift::{Format, Int96, ParquetFile, ParquetOptions, ParquetReader, Selecti
 
 use crate::support::read::{assert_fails, assert_reads_any, drain, open, options, rows};
 
-/// Files on which a full read by the `parquet` crate is not the right answer.
-const EXCEPTIONS: [&str; 4] = [
+/// Files on which a full read by the `parquet` crate fails, or is not the right answer.
+const EXCEPTIONS: [&str; 5] = [
     "datapage_v1-corrupt-checksum",
+    "dict-page-offset-zero",
     "int96_from_spark",
     "repeated_no_annotation",
     "uniform_encryption.parquet",

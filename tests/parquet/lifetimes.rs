@@ -108,7 +108,7 @@ fn early_closes_and_failing_reads_leave_nothing_behind() {
         // The first rounds may set up what lasts for the process.
         failures(300);
         let before = (heap::live(), live_bytes());
-        assert!((1000..19_000).contains(&failures(20_000)));
+        assert!((5000..95_000).contains(&failures(100_000)));
         assert_eq!((heap::live(), live_bytes()), before);
     });
 }

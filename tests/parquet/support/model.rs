@@ -7,7 +7,6 @@ use arrow::array::{Array, AsArray, RecordBatchReader, StructArray};
 use arrow::datatypes::{DataType, Field, FieldRef, Fields};
 use bytes::Bytes;
 use parquet::arrow::arrow_reader::{ArrowReaderOptions, ParquetRecordBatchReaderBuilder};
-use parquet::file::metadata::ParquetStatisticsPolicy;
 
 /// A value of any type. A map is a list of two-field structs.
 #[derive(Clone, PartialEq)]
@@ -113,8 +112,6 @@ impl Table {
     /// A whole file, as the `parquet` crate reads it.
     pub fn of(file: &Bytes) -> Self {
         let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
-        // Some writers' size statistics are of a type that the crate refuses.
-        let options = options.with_size_stats_policy(ParquetStatisticsPolicy::SkipAll);
         let builder = ParquetRecordBatchReaderBuilder::try_new_with_options(file.clone(), options);
         let reader = builder.unwrap().build().unwrap();
         let fields = reader.schema().fields().clone();
