@@ -124,4 +124,4 @@ jobs:
         with: { distribution: microsoft, java-version: 21 }
       - uses: actions/download-artifact@v4
         with: { name: jars, path: dist }
-      - run: java -cp dist/rowsift-core-*[0-9].jar java/examples/src/main/java/dev/rowsift/examples/Ranges.java
+      - run: java -cp dist/rowsift-core-*[0-9].jar tests/install/Probe.java
