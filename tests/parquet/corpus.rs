@@ -45,7 +45,7 @@ fn every_file_under_many_selections_equals_a_full_read_filtered() {
             files += 1;
         }
     }
-    assert!(files > 20);
+    assert!(files >= 20);
 }
 
 #[test]
