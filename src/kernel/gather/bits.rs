@@ -131,6 +131,7 @@ impl Bits {
         Appender {
             partial: self.words[self.len / 64],
             len: self.len,
+            words: std::mem::take(&mut self.words),
             bits: self,
         }
     }
@@ -148,9 +149,18 @@ pub(crate) fn load(bytes: &[u8], at: usize) -> u64 {
     }
 }
 
+/// The number at `index` among those of `width` bits, at most 32, that `packed` holds.
+#[inline(always)]
+pub(crate) fn packed_at(packed: &[u8], width: usize, index: usize) -> u32 {
+    let bit = index * width;
+    (load(packed, bit / 8) >> (bit % 8) & !(!0 << width)) as u32
+}
+
 /// Appends with no branch on the lengths, which follow a selection and cannot be predicted.
 pub(super) struct Appender<'a> {
     bits: &'a mut Bits,
+    /// Those of `bits`, held here so that their address and length stay in registers.
+    words: Vec<u64>,
     partial: u64,
     len: usize,
 }
@@ -161,7 +171,7 @@ impl Appender<'_> {
     pub(super) fn push(&mut self, word: u64, count: usize) {
         let used = self.len % 64;
         let joined = self.partial | word << used;
-        self.bits.words[self.len / 64] = joined;
+        self.words[self.len / 64] = joined;
         let spilled = word >> 1 >> (63 - used);
         self.partial = std::hint::select_unpredictable(used + count >= 64, spilled, joined);
         self.len += count;
@@ -171,6 +181,7 @@ impl Appender<'_> {
 impl Drop for Appender<'_> {
     #[inline(always)]
     fn drop(&mut self) {
+        self.bits.words = std::mem::take(&mut self.words);
         self.bits.words.truncate(self.len.div_ceil(64));
         if let Some(last) = self.bits.words.get_mut(self.len / 64) {
             *last = self.partial;
@@ -197,10 +208,46 @@ impl BitSlice<'_> {
     /// The 64 bits from `at` on, with zeros for any past the end.
     #[inline(always)]
     pub(super) fn word(self, at: usize) -> u64 {
-        let first = self.start + at;
-        let word = |index: usize| u128::from(self.words.get(index).copied().unwrap_or(0));
-        let pair = word(first / 64) | word(first / 64 + 1) << 64;
-        (pair >> (first % 64)) as u64 & low_bits(self.len.saturating_sub(at))
+        let (index, shift) = ((self.start + at) / 64, (self.start + at) % 64);
+        if at + 64 <= self.len
+            && let Some(&[low, high]) = self.words.get(index..index + 2)
+        {
+            return low >> shift | high << 1 << (63 - shift);
+        }
+        let word = |index: usize| self.words.get(index).copied().unwrap_or(0);
+        let joined = word(index) >> shift | word(index + 1) << 1 << (63 - shift);
+        joined & low_bits(self.len.saturating_sub(at))
+    }
+
+    /// The stored words that hold the bits, and which bits of the first and of the last are others'.
+    #[inline(always)]
+    pub(super) fn stored(&self) -> (&[u64], u64, u64) {
+        let end = self.start + self.len;
+        let after = if end.is_multiple_of(64) {
+            0
+        } else {
+            !low_bits(end % 64)
+        };
+        (
+            &self.words[self.start / 64..end.div_ceil(64)],
+            low_bits(self.start % 64),
+            after,
+        )
+    }
+
+    /// The index of the first set bit from `from` on, or the length if there is none.
+    #[inline]
+    pub(crate) fn next_one(self, from: usize) -> usize {
+        let rest = self.slice(from..self.len);
+        let (words, mut others, _) = rest.stored();
+        for (index, &word) in words.iter().enumerate() {
+            if word & !others != 0 {
+                let bit = index * 64 + (word & !others).trailing_zeros() as usize;
+                return self.len.min(from + bit - rest.start % 64);
+            }
+            others = 0;
+        }
+        self.len
     }
 
     /// Where each word starts.
@@ -214,6 +261,12 @@ impl BitSlice<'_> {
     pub(super) fn words(self) -> impl Iterator<Item = (u64, usize)> {
         let steps = self.steps();
         steps.map(move |at| (self.word(at), (self.len - at).min(64)))
+    }
+
+    /// The index of each set bit among the first 64.
+    #[inline(always)]
+    pub(crate) fn first_ones(self) -> impl Iterator<Item = usize> {
+        Ones(self.word(0))
     }
 
     /// The index of each set bit.

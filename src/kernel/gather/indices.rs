@@ -1,6 +1,6 @@
 //! From a mask to a list of numbers: positions, dictionary indices or list offsets.
 
-use super::bits::{BitSlice, Ones, load, low_bits};
+use super::bits::{BitSlice, Ones, packed_at};
 use super::blocks::Blocks;
 
 /// Writes `first` plus the index of each set bit, and returns how many. `out` needs 64 to spare.
@@ -63,8 +63,7 @@ pub(super) fn unpack<C: Blocks>(
             continue;
         }
         for (slot, index) in room.iter_mut().zip(Ones(word)) {
-            let bit = index * width;
-            *slot = (load(packed, bit / 8) >> (bit % 8) & low_bits(width)) as u32;
+            *slot = packed_at(packed, width, index);
         }
     }
     count

@@ -7,11 +7,15 @@ use super::blocks::Blocks;
 
 #[inline(always)]
 pub(super) fn count(_: impl Blocks, bits: BitSlice<'_>) -> usize {
+    let (words, before, after) = bits.stored();
+    let (Some(first), Some(last)) = (words.first(), words.last()) else {
+        return 0;
+    };
     let mut count = 0;
-    for at in bits.steps() {
-        count += bits.word(at).count_ones() as usize;
+    for word in words {
+        count += word.count_ones() as usize;
     }
-    count
+    count - ((first & before).count_ones() + (last & after).count_ones()) as usize
 }
 
 /// The index of the set bit that has `n` others before it, or the length if there is none.
@@ -30,10 +34,26 @@ pub(super) fn nth(cpu: impl Blocks, bits: BitSlice<'_>, mut n: usize) -> usize {
 /// The `bits` that `mask` names.
 #[inline(always)]
 pub(super) fn extract(cpu: impl Blocks, bits: BitSlice<'_>, mask: BitSlice<'_>, out: &mut Bits) {
-    let mut out = out.append(count(cpu, mask));
+    let count = count(cpu, mask);
+    let mut out = out.append(count);
+    let mut push = |bits, mask: u64| out.push(cpu.extract(bits, mask), mask.count_ones() as usize);
+    let ((from, others, _), (words, before, after)) = (bits.stored(), mask.stored());
+    if others == before
+        && bits.len() >= mask.len()
+        && let [first, middle @ .., last] = words
+    {
+        // Both start at the same bit of a word, as two masks over one page do.
+        push(from[0], first & !before);
+        let is_sparse = count < words.len() / 8;
+        for (&bits, &word) in from[1..].iter().zip(middle) {
+            if !is_sparse || word != 0 {
+                push(bits, word);
+            }
+        }
+        return push(from[words.len() - 1], last & !after);
+    }
     for at in mask.steps() {
-        let word = mask.word(at);
-        out.push(cpu.extract(bits.word(at), word), word.count_ones() as usize);
+        push(bits.word(at), mask.word(at));
     }
 }
 

@@ -8,13 +8,15 @@ mod avx2;
 mod bits;
 mod blocks;
 mod indices;
+mod lengths;
 mod masks;
 mod nulls;
 mod values;
 
 use arrow_buffer::MutableBuffer;
 
-pub(crate) use self::bits::{BitSlice, Bits, load};
+pub(crate) use self::bits::{BitSlice, Bits, load, packed_at};
+pub(crate) use self::lengths::PREFIX;
 pub(crate) use self::values::{SLACK, Spans};
 use super::dispatch::dispatch;
 use super::steps::Scalar;
@@ -34,11 +36,16 @@ dispatch! {
         out: &mut [u32]) -> usize;
     pub(crate) fn indices::ranks(marks: BitSlice<'_>, counted: BitSlice<'_>, out: &mut Vec<i32>) -> ();
 
+    pub(crate) fn lengths::follow_lengths(bytes: &[u8], at: usize, mean: usize, count: usize,
+        starts: &mut Vec<u32>) -> usize;
+    pub(crate) fn lengths::longest_span(starts: &[u32], gap: u32) -> usize;
+
     pub(crate) fn values::copy_masked(values: &[u8], width: usize, mask: BitSlice<'_>,
         out: &mut MutableBuffer) -> ();
+    pub(crate) fn values::are_below(indices: &[u32], count: usize) -> bool;
     pub(crate) fn values::copy_indexed(values: &[u8], width: usize, indices: &[u32],
         out: &mut MutableBuffer) -> bool;
-    pub(crate) fn values::span_bytes(spans: Spans<'_>, indices: &[u32]) -> Option<usize>;
+    pub(crate) fn values::span_bytes(spans: Spans<'_>, indices: &[u32]) -> usize;
     pub(crate) fn values::copy_spans(spans: Spans<'_>, indices: &[u32], ends: &mut Vec<i32>,
         out: &mut MutableBuffer) -> ();
 

@@ -9,8 +9,8 @@ use crate::kernel::for_each_kernel;
 fn for_each_mask(mut check: impl FnMut(&mut StdRng, &[bool], BitSlice<'_>)) {
     for_each_kernel(|| {
         let rng = &mut StdRng::seed_from_u64(7);
-        for len in [0, 1, 7, 63, 64, 65, 128, 200, 777] {
-            for density in [0.0, 0.02, 0.3, 0.9, 0.995, 1.0] {
+        for len in [0, 1, 7, 63, 64, 65, 128, 200, 1777] {
+            for density in [0.0, 0.002, 0.02, 0.3, 0.9, 0.995, 1.0] {
                 let start = rng.random_range(0..130);
                 let model = flags(rng, start + len + 9, density);
                 let range = start..start + len;
@@ -56,6 +56,13 @@ fn bits_are_counted_and_found() {
     for_each_mask(|_, model, mask| {
         let ones = kept(0.., model);
         assert_eq!(count(mask), ones.len());
+        let after = |at| {
+            ones.iter()
+                .copied()
+                .find(|&one| one >= at)
+                .unwrap_or(model.len())
+        };
+        assert!((0..=model.len()).all(|at| mask.next_one(at) == after(at)));
         assert_eq!(mask.ones().collect::<Vec<_>>(), ones);
         let found: Vec<_> = (0..=ones.len()).map(|n| nth(mask, n)).collect();
         assert_eq!(found, [&ones[..], &[model.len()]].concat());
@@ -73,6 +80,10 @@ fn masks_are_extracted_deposited_and_stretched() {
         assert_appends(rng, model, |out| out.extend(mask));
         let extracted = kept(source.iter().copied(), model);
         assert_appends(rng, &extracted, |out| extract(from.all(), mask, out));
+        let lead = flags(rng, 70, 0.5);
+        let [left, right] = [&source[..], model].map(|all| bits(&[&lead, all, &lead].concat()));
+        let [left, right] = [&left, &right].map(|all| all.slice(70..70 + model.len()));
+        assert_appends(rng, &extracted, |out| extract(left, right, out));
 
         let (mut next, mut latest) = (source.iter(), false);
         let (mut deposited, mut stretched) = (Vec::new(), Vec::new());
@@ -175,8 +186,9 @@ fn values_of_varying_length_are_copied_and_spread() {
                 longest: longest as usize,
             };
             let indices = kept(0.., model);
-            assert_eq!(span_bytes(spans, &indices), Some(expected.len()));
-            assert_eq!(span_bytes(spans, &[lens.len() as u32]), None);
+            assert_eq!(span_bytes(spans, &indices), expected.len());
+            let most = lens.iter().max().map_or(0, |&len| len as usize);
+            assert_eq!(longest_span(&starts, gap), most);
 
             let mut out = MutableBuffer::new(expected.len() + SLACK);
             let mut ends = Vec::with_capacity(lens.len() + 1);
@@ -187,6 +199,37 @@ fn values_of_varying_length_are_copied_and_spread() {
             spread_ends(&mut ends, mask);
             let end = |at: usize| kept(&lens[..at], model).into_iter().sum::<u32>() as i32;
             assert_eq!(ends, (0..=lens.len()).map(end).collect::<Vec<_>>());
+        }
+    });
+}
+
+#[test]
+fn lengths_are_followed_whatever_the_values_look_like() {
+    for_each_kernel(|| {
+        let rng = &mut StdRng::seed_from_u64(11);
+        // Zeros and small numbers in the values pass for lengths, and so make wrong guesses.
+        for alphabet in [&b"abcdefgh"[..], &[0], &[0, 0, 0, 1, 4, 9]] {
+            for longest in [0, 3, 20, 200, 9000] {
+                let (mut bytes, mut model) = (Vec::new(), Vec::new());
+                while bytes.len() < 90_000 {
+                    let most = if rng.random_bool(0.99) {
+                        longest.min(200)
+                    } else {
+                        longest
+                    };
+                    let len: u32 = rng.random_range(0..=most);
+                    bytes.extend(len.to_le_bytes());
+                    model.push(bytes.len() as u32);
+                    bytes.extend((0..len).map(|_| alphabet.choose(rng).unwrap()));
+                }
+                model.push((bytes.len() + PREFIX) as u32);
+                for count in [0, model.len() / 3, model.len() - 1, model.len() + 5] {
+                    let (mut starts, found) = (Vec::new(), count.min(model.len() - 1));
+                    let next = follow_lengths(&bytes, 0, 20, count, &mut starts);
+                    assert_eq!(starts, model[..found]);
+                    assert_eq!(next + PREFIX, model[found] as usize);
+                }
+            }
         }
     });
 }

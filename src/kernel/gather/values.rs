@@ -121,13 +121,13 @@ fn masked<const MOVE: usize, C: Blocks>(
 /// Copies the `width`-byte values at `indices`, unless one is out of range. `width` is not 0.
 #[inline(always)]
 pub(super) fn copy_indexed(
-    _: impl Blocks,
+    cpu: impl Blocks,
     values: &[u8],
     width: usize,
     indices: &[u32],
     out: &mut MutableBuffer,
 ) -> bool {
-    if !are_below(indices, values.len() / width) {
+    if !are_below(cpu, indices, values.len() / width) {
         return false;
     }
     let mut tail = Tail::new(out);
@@ -160,7 +160,7 @@ unsafe fn indexed<T>(values: &[u8], indices: &[u32], tail: &mut Tail<'_>) {
 }
 
 #[inline(always)]
-fn are_below(indices: &[u32], count: usize) -> bool {
+pub(super) fn are_below(_: impl Blocks, indices: &[u32], count: usize) -> bool {
     let mut highest = 0;
     for &index in indices {
         highest = highest.max(index);
@@ -168,17 +168,14 @@ fn are_below(indices: &[u32], count: usize) -> bool {
     indices.is_empty() || (highest as usize) < count
 }
 
-/// The total length of the values at `indices`, unless one is out of range.
+/// The total length of the values at `indices`.
 #[inline(always)]
-pub(super) fn span_bytes(_: impl Blocks, spans: Spans<'_>, indices: &[u32]) -> Option<usize> {
-    if !are_below(indices, spans.starts.len().saturating_sub(1)) {
-        return None;
-    }
+pub(super) fn span_bytes(_: impl Blocks, spans: Spans<'_>, indices: &[u32]) -> usize {
     let mut bytes = 0;
     for &index in indices {
         bytes += span(spans, index).1;
     }
-    Some(bytes)
+    bytes
 }
 
 /// Copies the values at `indices`, and appends to `ends` where each one ends in `out`.
@@ -218,7 +215,8 @@ fn spanned<const MOVE: usize>(
 
 #[inline(always)]
 fn span(spans: Spans<'_>, index: u32) -> (usize, usize) {
-    let end = spans.starts[index as usize + 1];
-    let start = spans.starts[index as usize];
+    let &[start, end] = &spans.starts[index as usize..index as usize + 2] else {
+        unreachable!("the slice has two");
+    };
     (start as usize, (end - start - spans.gap) as usize)
 }

@@ -55,22 +55,15 @@ pub(super) fn as_bytes<T: NoUninit + Send>(numbers: Vec<T>) -> Bytes {
 pub(super) fn spans(bytes: Bytes, counts: Counts, lease: &mut Lease) -> Result<OwnedSpans> {
     let (lens, data) = integers::<Int32Type>(bytes, counts, lease)?;
     let mut starts: Vec<u32> = bytemuck::cast_vec(lens);
-    let (mut end, mut longest) = (0, 0);
+    let mut end = 0;
     for start in &mut starts {
-        let len = std::mem::replace(start, end as u32) as usize;
-        end += len;
-        longest = longest.max(len);
+        end += std::mem::replace(start, end as u32) as usize;
     }
     if end > data.len() {
         return Err(truncated("values"));
     }
     starts.push(end as u32);
-    Ok(OwnedSpans {
-        data,
-        starts,
-        gap: 0,
-        longest,
-    })
+    Ok(OwnedSpans::new(data, starts, 0))
 }
 
 /// Walks the blocks of DELTA_BINARY_PACKED to their end.

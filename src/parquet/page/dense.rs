@@ -92,12 +92,15 @@ impl Dense {
                 gather::copy_masked(&values[first * *width..], *width, mask, data);
             }
             _ => {
-                let mut block = [0; BLOCK + 64];
-                return (0..mask.len()).step_by(BLOCK).try_for_each(|at| {
-                    let part = mask.slice(at..mask.len().min(at + BLOCK));
-                    let count = gather::positions(part, (first + at) as u32, &mut block);
-                    self.push_indexed(from, &block[..count])
-                });
+                let (mut block, mut at) = ([0; BLOCK + 64], mask.next_one(0));
+                while at < mask.len() {
+                    let end = mask.len().min(at + BLOCK);
+                    let count =
+                        gather::positions(mask.slice(at..end), (first + at) as u32, &mut block);
+                    self.push_indexed(from, &block[..count])?;
+                    at = mask.next_one(end);
+                }
+                return Ok(());
             }
         }
         self.len += count;
@@ -109,8 +112,9 @@ impl Dense {
         let out_of_range = || Error::corrupt("an index is past the end of the dictionary");
         match (from, &mut self.values) {
             (Plain::Spans(spans), _) => {
-                let bytes = gather::span_bytes(spans.view(), indices).ok_or_else(out_of_range)?;
-                return self.push_spans(spans, indices, bytes);
+                let are_in_range = gather::are_below(indices, spans.starts.len() - 1);
+                are_in_range.then_some(()).ok_or_else(out_of_range)?;
+                return self.push_spans(spans, indices);
             }
             (Plain::Fixed(_), DenseValues::Fixed { width: 0, .. }) => {}
             (Plain::Fixed(values), DenseValues::Fixed { width, data }) => {
@@ -183,7 +187,16 @@ impl Dense {
         Ok(())
     }
 
-    fn push_spans(&mut self, spans: &OwnedSpans, indices: &[u32], bytes: usize) -> Result<()> {
+    fn push_spans(&mut self, spans: &OwnedSpans, indices: &[u32]) -> Result<()> {
+        // The lengths are added up only where their bound might not fit.
+        let bytes = match (&self.values, indices.len() * spans.longest) {
+            (DenseValues::Bytes { data, .. }, most)
+                if data.len() + most + SLACK <= data.capacity().min(i32::MAX as usize) =>
+            {
+                most
+            }
+            _ => gather::span_bytes(spans.view(), indices),
+        };
         self.reserve(indices.len(), bytes)?;
         if let DenseValues::Bytes { offsets, data } = &mut self.values {
             gather::copy_spans(spans.view(), indices, offsets, data);

@@ -20,6 +20,7 @@ const WHAT: &str = "dictionary indices";
 /// dictionary up to this size those are a large share, so it is padded.
 const LARGEST_PADDED: usize = 8 << 10;
 const PADDING: usize = 128;
+const SHORT_RUN: usize = 24;
 
 pub(in crate::parquet) struct Dictionary(Mutex<State>);
 
@@ -125,33 +126,50 @@ impl Indices {
         out: &mut Dense,
     ) -> Result<()> {
         let mut block = [0; 2 * BLOCK + 64];
-        let (mut done, mut count) = (0, 0);
+        let (mut done, mut count) = (mask.next_one(0), 0);
         while done < mask.len() {
             let value = first + done;
-            while value >= self.run_start + self.run.len {
-                self.run_start += self.run.len;
-                self.run = next_run(&self.bytes, &mut self.at, self.width, WHAT)?;
-            }
+            self.reach(value)?;
             let within = value - self.run_start;
             let len = (self.run.len - within).min(mask.len() - done).min(BLOCK);
             let (part, room) = (mask.slice(done..done + len), &mut block[count..]);
+            let packed = &self.bytes[self.run.offset..];
             count += match self.run.repeated {
+                // Calling a kernel would cost a short run more than its values do.
+                repeated if len <= SHORT_RUN => {
+                    let mut count = 0;
+                    for bit in part.first_ones() {
+                        room[count] = repeated
+                            .unwrap_or_else(|| gather::packed_at(packed, self.width, within + bit));
+                        count += 1;
+                    }
+                    count
+                }
                 Some(index) => {
                     let repeats = gather::count(part);
                     room[..repeats].fill(index);
                     repeats
                 }
-                None => {
-                    let packed = &self.bytes[self.run.offset..];
-                    gather::unpack(packed, self.width, within, part, room)
-                }
+                None => gather::unpack(packed, self.width, within, part, room),
             };
-            done += len;
+            done = mask.next_one(done + len);
             if count >= BLOCK || done == mask.len() {
                 out.push_indexed(&self.entries.values, &block[..count])?;
                 count = 0;
             }
         }
+        Ok(())
+    }
+
+    /// Moves forward to the run that holds this value.
+    #[inline]
+    fn reach(&mut self, value: usize) -> Result<()> {
+        let (mut run, mut run_start, mut at) = (self.run, self.run_start, self.at);
+        while value >= run_start + run.len {
+            run_start += run.len;
+            run = next_run(&self.bytes, &mut at, self.width, WHAT)?;
+        }
+        (self.run, self.run_start, self.at) = (run, run_start, at);
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use super::body::truncated;
 use crate::error::Result;
-use crate::kernel::gather::Bits;
+use crate::kernel::gather::{Bits, load, packed_at};
 use crate::parquet::format::read_varint;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,17 +15,18 @@ pub(super) struct Run {
 }
 
 /// Reads the header of the run at `at`, and moves past the run. `width` is at most 32 bits.
-#[inline]
+#[inline(always)]
 pub(super) fn next_run(bytes: &[u8], at: &mut usize, width: usize, what: &str) -> Result<Run> {
     let header = read_varint(bytes, at).ok_or_else(|| truncated(what))?;
     let count = (header >> 1).min(u32::MAX.into()) as usize;
     let (offset, rest) = (*at, &bytes[*at..]);
     let (len, repeated) = if header & 1 == 0 {
-        let value = rest.get(..width.div_ceil(8));
-        let value = value.ok_or_else(|| truncated(what))?;
-        *at += value.len();
-        let shift_in = |value, &byte| value << 8 | u32::from(byte);
-        (count, Some(value.iter().rfold(0, shift_in)))
+        let len = width.div_ceil(8);
+        if len > rest.len() {
+            return Err(truncated(what));
+        }
+        *at += len;
+        (count, Some(packed_at(rest, 8 * len, 0)))
     } else if width == 0 {
         (count * 8, Some(0))
     } else if count * width <= rest.len() {
@@ -81,7 +82,7 @@ pub(super) fn decode_bytes(
             None => {
                 let groups = out[..len.next_multiple_of(8)].as_chunks_mut::<8>().0;
                 for (index, group) in groups.iter_mut().enumerate() {
-                    let packed = crate::kernel::gather::load(bytes, run.offset + index * width);
+                    let packed = load(bytes, run.offset + index * width);
                     *group = unpack_eight(packed, width).to_le_bytes();
                 }
             }

@@ -21,6 +21,8 @@ pub(in crate::parquet) struct Levels {
     /// `opens[r]` marks the entries with a repetition level of at most `r`, and `defined[d]` those
     /// with a definition level above `d`. Neither has a mask for the highest level.
     masks: [Vec<Bits>; 2],
+    /// A definition level that every entry is known to reach.
+    lowest: usize,
     lease: Lease,
 }
 
@@ -28,6 +30,7 @@ impl Levels {
     pub(in crate::parquet) fn new(chunk: &ChunkContext) -> Self {
         Self {
             entries: 0,
+            lowest: 0,
             masks: chunk
                 .leaf
                 .highest
@@ -96,13 +99,17 @@ impl Levels {
         count: usize,
     ) -> Result<()> {
         self.reserve(count)?;
-        for (out, bits) in self
-            .masks
-            .iter_mut()
-            .flatten()
-            .zip(from.masks.iter().flatten())
-        {
-            gather::extract(bits.slice(first..first + mask.len()), mask, out);
+        for kind in 0..2 {
+            for (level, (out, bits)) in self.masks[kind]
+                .iter_mut()
+                .zip(&from.masks[kind])
+                .enumerate()
+            {
+                match kind == 1 && level < from.lowest {
+                    true => out.push_run(true, count),
+                    false => gather::extract(bits.slice(first..first + mask.len()), mask, out),
+                }
+            }
         }
         self.entries += count;
         Ok(())
@@ -139,6 +146,8 @@ impl Levels {
             }
         }
         levels.masks[0].iter_mut().for_each(Bits::invert);
+        let is_full = |mask: &&Bits| gather::count(mask.all()) == entries;
+        levels.lowest = levels.masks[1].iter().take_while(is_full).count();
         Ok(levels)
     }
 

@@ -5,12 +5,9 @@ use bytes::Bytes;
 
 use super::body::{Body, truncated};
 use crate::error::Result;
-use crate::kernel::gather::{Bits, Spans};
+use crate::kernel::gather::{self, Bits, PREFIX, Spans};
 use crate::parquet::Physical;
 use crate::parquet::budget::Lease;
-
-/// The length that precedes a PLAIN byte array.
-const PREFIX: usize = 4;
 
 pub(super) enum Plain {
     Bits(Bits),
@@ -34,6 +31,16 @@ pub(super) struct OwnedSpans {
 }
 
 impl OwnedSpans {
+    pub(super) fn new(data: Bytes, starts: Vec<u32>, gap: u32) -> Self {
+        let longest = gather::longest_span(&starts, gap);
+        Self {
+            data,
+            starts,
+            gap,
+            longest,
+        }
+    }
+
     pub(super) fn view(&self) -> Spans<'_> {
         Spans {
             data: &self.data,
@@ -72,36 +79,22 @@ impl Plain {
                 Ok(Self::Bits(bits))
             }
             _ if body.len() < counts.all * PREFIX => Err(truncated("values")),
-            _ => find_spans(body, counts.needed, lease).map(Self::Spans),
+            _ => find_spans(body, counts, lease).map(Self::Spans),
         }
     }
 }
 
-/// Follows the lengths of the first `count` byte arrays.
-fn find_spans(mut body: Body<'_>, count: usize, lease: &mut Lease) -> Result<OwnedSpans> {
-    let mut starts = lease.vec(count + 1)?;
-    starts.resize(count + 1, 0);
-    let (mut found, mut at, mut longest) = (0, 0, 0);
-    while found < count {
+/// Follows the lengths of the byte arrays that are needed.
+fn find_spans(mut body: Body<'_>, counts: Counts, lease: &mut Lease) -> Result<OwnedSpans> {
+    let mut starts = lease.vec(counts.needed + 1)?;
+    let (mut at, mean) = (0, body.len() / counts.all.max(1));
+    while starts.len() < counts.needed {
         let bytes = body.peek(at + PREFIX, "values")?;
-        for start in &mut starts[found..count] {
-            let Some(&prefix) = bytes.get(at..).and_then(<[u8]>::first_chunk) else {
-                break;
-            };
-            let len = u32::from_le_bytes(prefix) as usize;
-            *start = (at + PREFIX) as u32;
-            at += PREFIX + len;
-            longest = longest.max(len);
-            found += 1;
-        }
+        at = gather::follow_lengths(bytes, at, mean, counts.needed, &mut starts);
     }
-    starts[count] = (at + PREFIX) as u32;
-    Ok(OwnedSpans {
-        data: body.into_prefix(at)?,
-        gap: PREFIX as u32,
-        starts,
-        longest,
-    })
+    let data = body.into_prefix(at)?;
+    starts.push((at + PREFIX) as u32);
+    Ok(OwnedSpans::new(data, starts, PREFIX as u32))
 }
 
 /// Some writers stored fixed-length values as byte arrays, each after its length. Others pad a
