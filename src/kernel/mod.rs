@@ -16,6 +16,7 @@ mod level;
 mod output;
 mod packed;
 mod runs;
+pub(crate) mod snappy;
 mod steps;
 mod widen;
 

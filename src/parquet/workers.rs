@@ -5,8 +5,10 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
 
 use super::budget::lock;
 use crate::error::{Error, ErrorKind, Result};
@@ -14,6 +16,7 @@ use crate::panic;
 
 /// How much may be prepared ahead for each thread.
 const AHEAD_BYTES: usize = 2 << 20;
+const LINGER: Duration = Duration::from_micros(500);
 
 /// Work that saves time later, and that nothing waits for.
 pub(super) trait Ahead: Send + Sync {
@@ -31,6 +34,8 @@ pub(super) struct Workers {
 
 struct Shared {
     state: Mutex<State>,
+    /// Counted under the lock, and watched without it.
+    changes: AtomicU64,
     changed: Condvar,
 }
 
@@ -60,10 +65,12 @@ pub(super) struct Ticket(Arc<Shared>, usize);
 pub(super) struct Helping<'a>(Option<&'a Arc<Shared>>);
 
 impl Helping<'_> {
-    /// Returns whether there was any.
-    pub(super) fn help(self) -> bool {
-        self.0
-            .is_some_and(|shared| shared.work_ahead(lock(&shared.state)).is_ok())
+    /// Returns once `is_waiting` is false, or once it is better to block.
+    pub(super) fn help_while(self, mut is_waiting: impl FnMut() -> bool) {
+        if let Some(shared) = self.0 {
+            while is_waiting() && shared.work_ahead(lock(&shared.state)).is_ok() {}
+            linger(is_waiting);
+        }
     }
 }
 
@@ -76,6 +83,7 @@ impl Workers {
         };
         let shared = Arc::new(Shared {
             state: Mutex::new(state),
+            changes: AtomicU64::new(0),
             changed: Condvar::new(),
         });
         let spawn = |_| {
@@ -184,22 +192,35 @@ impl Shared {
         Ok(())
     }
 
-    fn sleep<'a>(&self, mut state: MutexGuard<'a, State>) -> MutexGuard<'a, State> {
+    fn sleep<'a>(&'a self, state: MutexGuard<'a, State>) -> MutexGuard<'a, State> {
+        let seen = self.changes.load(Relaxed);
+        let is_unchanged = || self.changes.load(Relaxed) == seen;
+        drop(state);
+        linger(is_unchanged);
+        let mut state = lock(&self.state);
         state.sleepers += 1;
-        let mut state = self
-            .changed
-            .wait(state)
-            .unwrap_or_else(PoisonError::into_inner);
+        let woken = self.changed.wait_while(state, |_| is_unchanged());
+        let mut state = woken.unwrap_or_else(PoisonError::into_inner);
         state.sleepers -= 1;
         state
     }
 
     fn wake(&self, state: MutexGuard<'_, State>) {
+        self.changes.fetch_add(1, Relaxed);
         let has_sleepers = state.sleepers > 0;
         drop(state);
         if has_sleepers {
             self.changed.notify_all();
         }
+    }
+}
+
+/// Stays awake for a wait that is likely to be short. Waking a thread takes about as long as a step
+/// does, and the system tends to put it on the waker's own core.
+fn linger(mut is_waiting: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while is_waiting() && start.elapsed() < LINGER {
+        thread::yield_now();
     }
 }
 

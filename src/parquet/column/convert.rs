@@ -92,8 +92,14 @@ fn widen<const W: usize>(value: i64) -> [u8; W] {
 }
 
 /// The two's complement number in the `len` bytes that end at `end`.
-#[inline]
+#[inline(always)]
 fn from_big_endian<const W: usize>(data: &[u8], end: usize, len: usize) -> Result<[u8; W]> {
+    if (1..=8).contains(&len)
+        && let Some(&last) = data[..end].last_chunk::<8>()
+    {
+        let unused = 64 - 8 * len;
+        return Ok(widen(i64::from_be_bytes(last) << unused >> unused));
+    }
     if (1..=W.min(16)).contains(&len)
         && let Some(&last) = data[..end].last_chunk::<16>()
     {

@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 
-use super::codec::{ZstdStream, decompress};
+use super::codec::{Stream, decompress};
 use crate::error::{Error, Result};
 use crate::parquet::budget::Buffer;
 use crate::parquet::context::ChunkContext;
@@ -19,7 +19,7 @@ enum Content<'a> {
     Partial {
         buffer: Buffer,
         filled: usize,
-        stream: ZstdStream<'a>,
+        stream: Stream<'a>,
     },
 }
 
@@ -58,9 +58,9 @@ impl<'a> Body<'a> {
         }
         let contexts = &chunk.reader.zstd;
         let mut buffer = chunk.reader.budget.buffer(len)?;
-        if chunk.codec == Codec::Zstd && may_stop_early {
+        if may_stop_early && let Some(stream) = Stream::new(chunk.codec, stored, len, contexts)? {
             let content = Content::Partial {
-                stream: ZstdStream::new(stored, contexts)?,
+                stream,
                 filled: 0,
                 buffer,
             };

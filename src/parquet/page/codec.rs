@@ -2,13 +2,14 @@
 
 use std::fmt::Display;
 use std::io::Read;
-use std::sync::Mutex;
 
-use zstd_safe::{DCtx, DParameter, InBuffer, OutBuffer, ResetDirective};
-
+use super::zstd::{ZstdContexts, ZstdStream};
 use crate::error::{Error, Result};
-use crate::parquet::budget::{lock, out_of_memory};
-use crate::parquet::format::Codec;
+use crate::kernel::snappy::{self, Progress};
+use crate::parquet::format::{Codec, read_varint};
+
+/// The least that a Snappy page is decompressed by, for a caller that asks a value at a time.
+const SNAPPY_STEP: usize = 20 << 10;
 
 pub(super) fn decompress(
     codec: Codec,
@@ -18,7 +19,7 @@ pub(super) fn decompress(
 ) -> Result<()> {
     let written = match codec {
         Codec::None => read_all(input, out),
-        Codec::Snappy => text(snap::raw::Decoder::new().decompress(input, out)),
+        Codec::Snappy => Ok(SnappyStream::new(input, out.len())?.fill(out, out.len())?),
         Codec::Gzip => read_all(flate2::bufread::MultiGzDecoder::new(input), out),
         Codec::Brotli => read_all(brotli_decompressor::Decompressor::new(input, 4096), out),
         Codec::Lz4 => lz4_block(input, out),
@@ -26,18 +27,12 @@ pub(super) fn decompress(
             .ok_or(())
             .or_else(|()| read_all(lz4_flex::frame::FrameDecoder::new(input), out))
             .or_else(|_| lz4_block(input, out)),
-        Codec::Zstd => {
-            let mut context = contexts.take()?;
-            let written = context.decompress(out, input);
-            let written = written.map_err(zstd_failure)?;
-            contexts.put_back(context);
-            Ok(written)
-        }
+        Codec::Zstd => Ok(contexts.decompress(input, out)?),
     };
     check_size(written.map_err(|why| failure(codec, why))?, out.len())
 }
 
-fn check_size(written: usize, declared: usize) -> Result<()> {
+pub(super) fn check_size(written: usize, declared: usize) -> Result<()> {
     if written != declared {
         return Err(Error::corrupt(format_args!(
             "the page decompresses to {written} bytes, and its header says {declared}"
@@ -46,12 +41,8 @@ fn check_size(written: usize, declared: usize) -> Result<()> {
     Ok(())
 }
 
-fn failure(codec: Codec, why: impl Display) -> Error {
+pub(super) fn failure(codec: Codec, why: impl Display) -> Error {
     Error::corrupt(format_args!("cannot decompress as {codec:?}: {why}"))
-}
-
-fn zstd_failure(code: usize) -> Error {
-    failure(Codec::Zstd, zstd_safe::get_error_name(code))
 }
 
 fn text(result: std::result::Result<usize, impl Display>) -> std::result::Result<usize, String> {
@@ -83,79 +74,66 @@ fn lz4_hadoop(mut input: &[u8], out: &mut [u8]) -> Option<usize> {
     (written == out.len()).then_some(written)
 }
 
-/// A reader's idle zstd contexts: at most one for each of its threads.
-#[derive(Default)]
-pub(in crate::parquet) struct ZstdContexts(Mutex<Vec<DCtx<'static>>>);
-
-impl ZstdContexts {
-    fn take(&self) -> Result<DCtx<'static>> {
-        if let Some(context) = lock(&self.0).pop() {
-            return Ok(context);
-        }
-        let mut context = DCtx::try_create().ok_or_else(|| out_of_memory("a zstd context's"))?;
-        // A stream then writes straight into the page and allocates no window, whatever its size.
-        for parameter in [
-            DParameter::StableOutBuffer(true),
-            DParameter::WindowLogMax(31),
-        ] {
-            context.set_parameter(parameter).map_err(zstd_failure)?;
-        }
-        Ok(context)
-    }
-
-    fn put_back(&self, mut context: DCtx<'static>) {
-        if context.reset(ResetDirective::SessionOnly).is_ok() {
-            lock(&self.0).push(context);
-        }
-    }
+/// A page that is decompressed a part at a time, so that it can be left after its last wanted value.
+pub(super) enum Stream<'a> {
+    Snappy(SnappyStream<'a>),
+    Zstd(ZstdStream<'a>),
 }
 
-/// Decompresses a block at a time, so that a page can be left after its last wanted value.
-pub(super) struct ZstdStream<'a> {
-    contexts: &'a ZstdContexts,
-    context: Option<DCtx<'static>>,
-    input: &'a [u8],
-    /// How much input zstd asks for next. It is 0 at the end of a frame.
-    hint: usize,
-}
-
-impl<'a> ZstdStream<'a> {
-    pub(super) fn new(input: &'a [u8], contexts: &'a ZstdContexts) -> Result<Self> {
-        Ok(Self {
-            context: Some(contexts.take()?),
-            contexts,
-            input,
-            hint: 0,
+impl<'a> Stream<'a> {
+    /// `None` if the codec cannot stop early.
+    pub(super) fn new(
+        codec: Codec,
+        input: &'a [u8],
+        len: usize,
+        contexts: &'a ZstdContexts,
+    ) -> Result<Option<Self>> {
+        Ok(match codec {
+            Codec::Snappy => Some(Self::Snappy(SnappyStream::new(input, len)?)),
+            Codec::Zstd => Some(Self::Zstd(ZstdStream::new(input, contexts)?)),
+            _ => None,
         })
     }
 
     /// Goes on from `filled` to at least `wanted`, and returns how far it got. `out` is the same
     /// buffer on every call.
     pub(super) fn fill(&mut self, out: &mut [u8], filled: usize, wanted: usize) -> Result<usize> {
-        let context = self.context.as_mut().expect("only dropping takes it");
-        let len = out.len();
-        let mut out = OutBuffer::around_pos(out, filled);
-        while !self.input.is_empty() && (out.pos() < wanted || out.pos() == len) {
-            let mut input = InBuffer::around(&self.input[..self.hint.clamp(1, self.input.len())]);
-            let before = out.pos();
-            let hint = context.decompress_stream(&mut out, &mut input);
-            self.hint = hint.map_err(zstd_failure)?;
-            if input.pos() == 0 && out.pos() == before {
-                return Err(failure(Codec::Zstd, "it is longer than its header says"));
-            }
-            self.input = &self.input[input.pos()..];
+        match self {
+            Self::Snappy(stream) => stream.fill(out, wanted.max(filled + SNAPPY_STEP)),
+            Self::Zstd(stream) => stream.fill(out, filled, wanted),
         }
-        if self.input.is_empty() {
-            check_size(out.pos(), len)?;
-        }
-        Ok(out.pos())
     }
 }
 
-impl Drop for ZstdStream<'_> {
-    fn drop(&mut self) {
-        if let Some(context) = self.context.take() {
-            self.contexts.put_back(context);
+pub(super) struct SnappyStream<'a> {
+    elements: &'a [u8],
+    at: Progress,
+}
+
+impl<'a> SnappyStream<'a> {
+    fn new(input: &'a [u8], len: usize) -> Result<Self> {
+        let mut start = 0;
+        let stated = read_varint(input, &mut start);
+        let stated = stated.ok_or_else(|| failure(Codec::Snappy, "it has no length"))?;
+        check_size(stated as usize, len)?;
+        Ok(Self {
+            elements: &input[start..],
+            at: Progress::default(),
+        })
+    }
+
+    fn fill(&mut self, out: &mut [u8], wanted: usize) -> Result<usize> {
+        // Going to the end of the input finds any element too many.
+        let wanted = if wanted < out.len() {
+            wanted
+        } else {
+            usize::MAX
+        };
+        let done = snappy::decompress(self.elements, out, self.at, wanted);
+        self.at = done.map_err(|why| failure(Codec::Snappy, why))?;
+        if self.at.read == self.elements.len() {
+            check_size(self.at.written, out.len())?;
         }
+        Ok(self.at.written)
     }
 }

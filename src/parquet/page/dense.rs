@@ -133,10 +133,21 @@ impl Dense {
         Ok(())
     }
 
-    /// Appends one byte array.
+    /// Whether `bytes` more of varying length fit in the buffer as it is.
     #[inline]
+    fn has_room(&self, bytes: usize) -> bool {
+        let DenseValues::Bytes { data, .. } = &self.values else {
+            return true;
+        };
+        data.len() + bytes + SLACK <= data.capacity().min(i32::MAX as usize)
+    }
+
+    /// Appends one byte array, for which there is room but for its varying bytes.
+    #[inline(always)]
     pub(super) fn push(&mut self, value: &[u8]) -> Result<()> {
-        self.reserve(1, value.len())?;
+        if !self.has_room(value.len()) {
+            self.reserve(1, value.len())?;
+        }
         match &mut self.values {
             DenseValues::Bytes { offsets, data } => {
                 data.extend_from_slice(value);
@@ -189,15 +200,9 @@ impl Dense {
 
     fn push_spans(&mut self, spans: &OwnedSpans, indices: &[u32]) -> Result<()> {
         // The lengths are added up only where their bound might not fit.
-        let bytes = match (&self.values, indices.len() * spans.longest) {
-            (DenseValues::Bytes { data, .. }, most)
-                if data.len() + most + SLACK <= data.capacity().min(i32::MAX as usize) =>
-            {
-                most
-            }
-            _ => gather::span_bytes(spans.view(), indices),
-        };
-        self.reserve(indices.len(), bytes)?;
+        if !self.has_room(indices.len() * spans.longest) {
+            self.reserve(indices.len(), gather::span_bytes(spans.view(), indices))?;
+        }
         if let DenseValues::Bytes { offsets, data } = &mut self.values {
             gather::copy_spans(spans.view(), indices, offsets, data);
             self.len += indices.len();

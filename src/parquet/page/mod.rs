@@ -10,20 +10,22 @@ mod dictionary;
 mod hybrid;
 mod levels;
 mod plain;
+mod prefixed;
 mod slot;
 mod values;
+mod zstd;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use bytes::Bytes;
 
-pub(super) use self::codec::ZstdContexts;
 pub(super) use self::decoded::Page;
 pub(super) use self::dense::{Dense, DenseValues};
 pub(super) use self::dictionary::Dictionary;
 pub(super) use self::levels::Levels;
 pub(super) use self::slot::Slot;
+pub(super) use self::zstd::ZstdContexts;
 use super::format::{Header, LevelLayout};
 use crate::error::Result;
 

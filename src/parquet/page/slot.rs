@@ -43,7 +43,7 @@ impl Slot {
         unread: Range<u64>,
         helping: Helping<'_>,
     ) -> Result<Box<Page>> {
-        while matches!(self.state.try_lock(), Err(TryLockError::WouldBlock)) && helping.help() {}
+        helping.help_while(|| matches!(self.state.try_lock(), Err(TryLockError::WouldBlock)));
         let state = std::mem::replace(&mut *lock(&self.state), State::Taken);
         match state {
             State::Stored(stored) => self.decode(&stored?, unread),

@@ -12,6 +12,7 @@ use super::dense::Dense;
 use super::dictionary::{Dictionary, Indices};
 use super::hybrid::decode_bits;
 use super::plain::{Counts, OwnedSpans, Plain};
+use super::prefixed::Prefixed;
 use crate::error::{Error, Result};
 use crate::kernel::gather::BitSlice;
 use crate::parquet::Physical;
@@ -122,9 +123,7 @@ impl Values {
         match self {
             Self::Plain(plain) => out.push_masked(plain, first, mask, count),
             Self::Indices(indices) => indices.gather(first, mask, out),
-            Self::Prefixed(prefixed) => mask
-                .ones()
-                .try_for_each(|at| out.push(prefixed.advance_to(first + at))),
+            Self::Prefixed(prefixed) => prefixed.gather(first, mask, out),
         }
     }
 
@@ -148,7 +147,9 @@ fn join_streams(bytes: &[u8], width: usize, counts: Counts, lease: &Lease) -> Re
         let stream = |byte: usize| &bytes[bytes.len() / W * byte..][..out.len()];
         let streams: [&[u8]; W] = std::array::from_fn(stream);
         for (index, value) in out.iter_mut().enumerate() {
-            *value = streams.map(|stream| stream[index]);
+            for byte in 0..W {
+                value[byte] = streams[byte][index];
+            }
         }
     }
     if bytes.len() != counts.all * width {
@@ -166,51 +167,4 @@ fn join_streams(bytes: &[u8], width: usize, counts: Counts, lease: &Lease) -> Re
         }
     }
     Ok(values.freeze())
-}
-
-/// DELTA_BYTE_ARRAY, where a value is a prefix of the one before it and then a suffix. Only the
-/// latest is kept, since together they can be far larger than their page.
-pub(super) struct Prefixed {
-    prefix_lens: Vec<i32>,
-    suffixes: OwnedSpans,
-    latest: Vec<u8>,
-    next: usize,
-    longest: usize,
-    mean_len: usize,
-}
-
-impl Prefixed {
-    fn decode(bytes: Bytes, counts: Counts, lease: &mut Lease) -> Result<Self> {
-        let (prefix_lens, rest) = delta::integers::<Int32Type>(bytes, counts, lease)?;
-        let suffixes = delta::spans(rest, counts, lease)?;
-        let (mut len, mut longest, mut total) = (0, 0, 0);
-        for (&prefix, suffix) in prefix_lens.iter().zip(suffixes.starts.windows(2)) {
-            if prefix as usize > len {
-                return Err(Error::corrupt(
-                    "a prefix is longer than the value before it",
-                ));
-            }
-            len = prefix as usize + (suffix[1] - suffix[0]) as usize;
-            longest = longest.max(len);
-            total += len;
-        }
-        Ok(Self {
-            latest: lease.vec(longest)?,
-            mean_len: total.div_ceil(counts.needed),
-            next: 0,
-            prefix_lens,
-            suffixes,
-            longest,
-        })
-    }
-
-    fn advance_to(&mut self, value: usize) -> &[u8] {
-        let OwnedSpans { data, starts, .. } = &self.suffixes;
-        for at in self.next..=value {
-            self.latest.truncate(self.prefix_lens[at] as usize);
-            (self.latest).extend_from_slice(&data[starts[at] as usize..starts[at + 1] as usize]);
-        }
-        self.next = value + 1;
-        &self.latest
-    }
 }
