@@ -146,8 +146,8 @@ impl ParquetOptions {
 
     /// The most bytes that are fetched before they are needed, merged gaps included.
     ///
-    /// The default is 32 MiB for a [`Source`](crate::Source). For a path or memory it is 256 KiB,
-    /// or 8 MiB with threads. It never exceeds a quarter of the memory limit.
+    /// The default is 64 MiB for a [`Source`](crate::Source). For a path or memory it is 256 KiB,
+    /// or 8 MiB with threads. It never exceeds an eighth of the memory limit.
     pub fn read_ahead(&mut self, bytes: usize) -> &mut Self {
         self.read_ahead = Some(bytes);
         self

@@ -36,8 +36,8 @@ impl Scan {
             .flat_map(|feed| feed.chunk.leaf.highest)
             .map(usize::from);
         lease.grow(feeds.len() * COLUMN_BYTES + levels.sum::<usize>() * LEVEL_BYTES)?;
-        // A batch takes at most a quarter of the limit. Half of that is shared out by size.
-        let half = (reader.budget.limit() / 8) as f64;
+        // A batch takes at most an eighth of the limit, and up to twice that as it ends. Half of that is shared out by size.
+        let half = (reader.budget.limit() / 16) as f64;
         let size = |feed: &Feed| feed.stored.uncompressed_bytes as f64 + 1.0;
         let total: f64 = feeds.iter().map(size).sum();
         let lane = |feed: &Feed| {
@@ -135,19 +135,19 @@ impl Scan {
                     .sum(),
             )
         };
-        while !self
-            .lanes
-            .iter()
-            .all(|lane| lock(lane).decoder.has(*window))
-        {
-            let mut is_starved = false;
-            for (feed, lane) in self.feeds.iter_mut().zip(&*self.lanes) {
-                if lock(lane).decoder.is_starved(*window) {
-                    feed.claim_needed()?;
-                    is_starved = true;
+        let all = |lanes: &[Mutex<Lane>], test: &dyn Fn(&Decoder) -> bool| {
+            lanes.iter().all(|lane| test(&lock(lane).decoder))
+        };
+        while !all(&self.lanes, &|decoder| decoder.has(*window)) {
+            // Fetching waits until no column can go on, when the most read-ahead is free.
+            if all(&self.lanes, &|decoder| {
+                decoder.has(*window) || decoder.is_starved(*window)
+            }) {
+                for (feed, lane) in self.feeds.iter_mut().zip(&*self.lanes) {
+                    if lock(lane).decoder.is_starved(*window) {
+                        feed.claim_needed()?;
+                    }
                 }
-            }
-            if is_starved {
                 fetcher.round(&mut self.feeds, room(&self.lanes).min(most))?;
                 let fetched = self
                     .feeds

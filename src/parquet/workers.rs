@@ -186,7 +186,9 @@ impl Shared {
         let ticket = Ticket(Arc::clone(self), bytes);
         // Whoever needs the result will meet the same panic, and report it.
         let _ = contained(move || {
-            work.upgrade().map(|work| work.prepare(ticket));
+            if let Some(work) = work.upgrade() {
+                work.prepare(ticket);
+            }
             Ok(())
         });
         Ok(())

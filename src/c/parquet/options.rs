@@ -198,8 +198,8 @@ pub unsafe extern "C" fn rowsift_parquet_options_set_verify_checksums(
 
 /// Sets the most bytes that are fetched before they are needed, merged gaps included.
 ///
-/// The default is 32 MiB for a source. For a path or memory it is 256 KiB, or 8 MiB with threads.
-/// It never exceeds a quarter of the memory limit.
+/// The default is 64 MiB for a source. For a path or memory it is 256 KiB, or 8 MiB with threads.
+/// It never exceeds an eighth of the memory limit.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowsift_parquet_options_set_read_ahead(
     options: *mut rowsift_parquet_options,

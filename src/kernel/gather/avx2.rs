@@ -2,9 +2,12 @@
 
 use std::arch::x86_64::*;
 
-use super::blocks::{Blocks, WIDEST_UNPACKED};
+use super::blocks::Blocks;
 use crate::kernel::avx2::Avx2;
 use crate::kernel::steps::BIT_INDEXES;
+
+/// The widest index that a 32-bit lane holds at any bit offset.
+const WIDEST_UNPACKED: usize = 25;
 
 impl Blocks for Avx2 {
     const DENSE: u32 = 12;

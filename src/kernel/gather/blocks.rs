@@ -3,9 +3,6 @@
 use super::bits::{Ones, low_bits};
 use crate::kernel::steps::Scalar;
 
-/// The widest index that a 32-bit lane holds at any bit offset.
-pub(super) const WIDEST_UNPACKED: usize = 25;
-
 pub(super) trait Blocks: Copy {
     /// With fewer bits set than this, following them costs less than a pass over the whole block.
     const DENSE: u32;

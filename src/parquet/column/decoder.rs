@@ -166,7 +166,7 @@ impl Decoder {
         if levels.entries() == 0 {
             // Room for the whole batch, so that no value is moved again as the buffers grow.
             let (entries, bytes) = page.typical(window.rows);
-            let most_entries = self.allowance / self.chunk.leaf.entry_bytes();
+            let most_entries = self.allowance / self.chunk.leaf.entry_bytes() + 1;
             levels.reserve(entries.min(most_entries))?;
             values.reserve(entries.min(most_entries), bytes.min(self.allowance))?;
         }

@@ -28,12 +28,12 @@ impl Policy {
     pub(in crate::parquet) fn new(file: &ParquetFile, options: &ParquetOptions) -> Self {
         let is_host = file.storage.is_host();
         let (read_ahead, merge_gap) = match (is_host, options.threads) {
-            (true, _) => (32 << 20, 1 << 20),
+            (true, _) => (64 << 20, 1 << 20),
             (false, 1) => (256 << 10, 0),
             (false, _) => (8 << 20, 0),
         };
         let read_ahead = options.read_ahead.unwrap_or(read_ahead);
-        let read_ahead = read_ahead.min(options.memory_limit / 4);
+        let read_ahead = read_ahead.min(options.memory_limit / 8);
         let longest = if is_host {
             read_ahead.max(8 << 20)
         } else {

@@ -7,6 +7,7 @@ mod header;
 mod index;
 mod logical;
 mod schema;
+mod skip;
 mod thrift;
 
 pub(super) use chunk::{Chunk, Codec};

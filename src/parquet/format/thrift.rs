@@ -1,20 +1,21 @@
 //! Thrift's compact protocol, read in place.
 
+use super::skip;
 use crate::error::Error;
 
 pub(super) const TRUE: u8 = 1;
 pub(super) const FALSE: u8 = 2;
 pub(super) const I8: u8 = 3;
-const I16: u8 = 4;
+pub(super) const I16: u8 = 4;
 pub(super) const I32: u8 = 5;
 pub(super) const I64: u8 = 6;
-const DOUBLE: u8 = 7;
+pub(super) const DOUBLE: u8 = 7;
 pub(super) const BINARY: u8 = 8;
 pub(super) const LIST: u8 = 9;
-const SET: u8 = 10;
-const MAP: u8 = 11;
+pub(super) const SET: u8 = 10;
+pub(super) const MAP: u8 = 11;
 pub(super) const STRUCT: u8 = 12;
-const UUID: u8 = 13;
+pub(super) const UUID: u8 = 13;
 
 /// Parquet's own structures are under 10 deep.
 const MAX_DEPTH: u32 = 32;
@@ -142,49 +143,15 @@ impl<'a> Reader<'a> {
     }
 
     /// Passes over the value of a field.
+    #[inline]
     pub(super) fn skip(&mut self, kind: u8) -> Parsed<()> {
-        self.skip_field(kind, MAX_DEPTH)
-    }
-
-    #[inline(always)]
-    fn skip_field(&mut self, kind: u8, depth: u32) -> Parsed<()> {
-        match kind {
-            I16 | I32 | I64 => self.varint().map(drop),
-            BINARY => self.binary().map(drop),
-            TRUE | FALSE => Ok(()),
-            _ => self.skip_other(kind, depth),
-        }
-    }
-
-    /// Unlike a field, an element always takes a byte, so no count can make a loop idle.
-    #[inline(always)]
-    fn skip_element(&mut self, kind: u8, depth: u32) -> Parsed<()> {
-        self.skip_field(if kind <= FALSE { I8 } else { kind }, depth)
-    }
-
-    fn skip_other(&mut self, kind: u8, depth: u32) -> Parsed<()> {
-        let Some(depth) = depth.checked_sub(1) else {
-            return invalid("Thrift values are nested too deeply");
+        self.at = match skip::field(self.bytes, self.at, kind, MAX_DEPTH) {
+            end if end <= self.bytes.len() => end,
+            skip::TOO_DEEP => return invalid("Thrift values are nested too deeply"),
+            skip::UNKNOWN_TYPE => return invalid("a Thrift value has no known type"),
+            _ => return Err(Fault::Truncated),
         };
-        match kind {
-            STRUCT => self.fields(|reader, _, kind| reader.skip_field(kind, depth)),
-            LIST | SET => {
-                let (count, kind) = self.list()?;
-                (0..count).try_for_each(|_| self.skip_element(kind, depth))
-            }
-            MAP => {
-                let count = self.varint()?;
-                let kinds = if count == 0 { 0 } else { self.byte()? };
-                (0..count).try_for_each(|_| {
-                    self.skip_element(kinds >> 4, depth)?;
-                    self.skip_element(kinds & 0xf, depth)
-                })
-            }
-            I8 => self.take(1).map(drop),
-            DOUBLE => self.take(8).map(drop),
-            UUID => self.take(16).map(drop),
-            _ => invalid(format_args!("{kind} is not a Thrift type")),
-        }
+        Ok(())
     }
 
     #[inline]

@@ -201,7 +201,7 @@ impl Page {
             wanted_values: None,
             values: None,
             at: Cursor::default(),
-            lease: lease,
+            lease,
             rows,
             levels,
             starts,
