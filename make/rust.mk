@@ -6,7 +6,7 @@ LINTS += lint-rustfmt lint-clippy lint-rustdoc
 .PHONY: test-rust lint-rustfmt lint-clippy lint-rustdoc
 
 test-rust:
-	$(CARGO) test --locked
+	$(CARGO) test --locked --no-fail-fast
 
 lint-rustfmt:
 	$(CARGO) fmt --all --check

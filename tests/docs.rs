@@ -51,7 +51,8 @@ impl Page {
     }
 
     fn read(path: &Path) -> Self {
-        Self::parse(&fs::read_to_string(path).unwrap())
+        let text = fs::read_to_string(path);
+        Self::parse(&text.unwrap_or_else(|error| panic!("{}: {error}", path.display())))
     }
 
     /// The targets of inline links, images and link definitions, but for those with a scheme.
