@@ -3,6 +3,7 @@
 //! `ROWSIFT_SEEDS=FIRST..END` runs other seeds, or repeats one that failed.
 
 use std::env;
+use std::io::Write;
 use std::ops::Range;
 
 use arrow::array::ListArray;
@@ -10,7 +11,7 @@ use arrow::datatypes::{Field, Int32Type};
 use bytes::Bytes;
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
-use rowsift::{Counter, ErrorKind, ParquetOptions, ParquetReader};
+use rowsift::{Counter, ErrorKind, ParquetFile, ParquetOptions, ParquetReader};
 
 use crate::support::generate::{self, one_of};
 use crate::support::model::{Table, steps};
@@ -79,9 +80,14 @@ fn assert_random_read(rng: &mut StdRng, file: &Bytes, whole: &Table, threads: us
     }
     let case = format!("{case}\n{options:?}");
 
-    let file = match rng.random() {
-        true => open(file),
-        false => Recorder::open(file).0,
+    let mut local = tempfile::NamedTempFile::new().unwrap();
+    let file = match rng.random_range(0..3) {
+        0 => open(file),
+        1 => Recorder::open(file).0,
+        _ => {
+            local.write_all(file).unwrap();
+            ParquetFile::open_path(local.path()).unwrap()
+        }
     };
     let [include, exclude] = [include, exclude].map(|rows| rows.as_deref().map(selection));
     let reader = ParquetReader::open(&file, include.as_ref(), exclude.as_ref(), &options);
