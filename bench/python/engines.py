@@ -91,9 +91,11 @@ def duckdb_ways(case: Case) -> Ways:
     if len(case.indices) <= FEW:
         conditions["list"] = f"IN ({', '.join(map(str, case.indices))})"
 
+    literal = "'" + str(case.path).replace("'", "''") + "'"
+
     def query(condition: str) -> Callable[[], Any]:
-        sql = f"FROM read_parquet($path) WHERE file_row_number {condition}"
-        return lambda: connection.execute(sql, {"path": str(case.path)}).to_arrow_table()
+        sql = f"FROM read_parquet({literal}) WHERE file_row_number {condition}"
+        return lambda: connection.sql(sql).to_arrow_table()
 
     return {name: query(condition) for name, condition in conditions.items()}
 
