@@ -22,9 +22,14 @@ final class Arguments {
 
   static int checkIndex(int index, int size) {
     if (index < 0 || index >= size) {
-      throw new IndexOutOfBoundsException("index " + index + " of " + size);
+      throw outside(index, size);
     }
     return index;
+  }
+
+  /** Apart, so that every accessor stays under the size that the JIT always inlines. */
+  private static IndexOutOfBoundsException outside(int index, int size) {
+    return new IndexOutOfBoundsException("index " + index + " of " + size);
   }
 
   static int positive(int value, String name) {

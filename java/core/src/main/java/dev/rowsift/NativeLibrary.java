@@ -71,7 +71,8 @@ final class NativeLibrary {
       if (!String.valueOf(e.getMessage()).contains("another classloader")) {
         throw failure(
             String.format(
-                "rowsift cannot load %s, which -D%s names: %s", path, PATH_PROPERTY, e.getMessage()),
+                "rowsift cannot load %s, which -D%s names: %s",
+                path, PATH_PROPERTY, e.getMessage()),
             e);
       }
       try (InputStream library = Files.newInputStream(path)) {

@@ -3,6 +3,7 @@ package dev.rowsift;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -13,8 +14,8 @@ import java.util.Optional;
 /**
  * A Parquet file whose footer has been read. Any number of threads and readers may share it.
  *
- * <p>Its readers keep what they need, so it may be closed while they are in use. Opening a file or a
- * reader throws {@link CorruptDataException} for damage, {@link UnsupportedFeatureException} for
+ * <p>Its readers keep what they need, so it may be closed while they are in use. Opening a file or
+ * a reader throws {@link CorruptDataException} for damage, {@link UnsupportedFeatureException} for
  * what rowsift does not read, and a plain {@link IOException} when the source fails.
  */
 public final class ParquetFile implements AutoCloseable {
@@ -32,9 +33,17 @@ public final class ParquetFile implements AutoCloseable {
     this.size = size;
   }
 
-  /** Opens a file of the default file system, which is then read without calling into Java. */
+  /**
+   * Opens a file of the default file system, which is then read without calling into Java.
+   *
+   * @throws IllegalArgumentException for a path of any other file system
+   */
   public static ParquetFile open(Path path) throws IOException {
     NativeLibrary.require();
+    if (path.getFileSystem() != FileSystems.getDefault()) {
+      throw new IllegalArgumentException(
+          path.toUri() + " is not in the default file system; open it as a ByteSource");
+    }
     byte[] name = path.toAbsolutePath().toFile().getPath().getBytes(StandardCharsets.UTF_8);
     return new ParquetFile(Native.fileOpenPath(name), null, 0);
   }

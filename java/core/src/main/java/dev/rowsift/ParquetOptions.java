@@ -94,7 +94,8 @@ public final class ParquetOptions {
 
   /**
    * Sets the most bytes that are fetched before they are needed, merged gaps included. The default
-   * is 32 MiB for a {@link ByteSource}, and less for a path or an array.
+   * is 64 MiB for a {@link ByteSource} (at most an eighth of the memory limit), and less for a path
+   * or an array.
    */
   public ParquetOptions readAhead(long bytes) {
     return set(Setting.READ_AHEAD, Arguments.notNegative(bytes, "the read-ahead"));
@@ -109,8 +110,8 @@ public final class ParquetOptions {
   }
 
   /**
-   * Sets the most native bytes that the reader holds in pages and unfinished batches. The default is
-   * 2 GiB. Batches end early to stay inside it, and a read that cannot fit fails.
+   * Sets the most native bytes that the reader holds in pages and unfinished batches. The default
+   * is 2 GiB. Batches end early to stay inside it, and a read that cannot fit fails.
    */
   public ParquetOptions memoryLimit(long bytes) {
     return set(Setting.MEMORY_LIMIT, Arguments.notNegative(bytes, "the memory limit"));

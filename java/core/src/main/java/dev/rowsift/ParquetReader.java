@@ -104,8 +104,8 @@ public final class ParquetReader implements AutoCloseable {
   }
 
   /**
-   * Hands the remaining rows, with no copy, to a consumer of the Arrow C Stream Interface, and closes
-   * this reader. For Arrow Java:
+   * Hands the remaining rows, with no copy, to a consumer of the Arrow C Stream Interface, and
+   * closes this reader. For Arrow Java:
    *
    * <pre>{@code
    * reader.exportStream(address -> Data.importArrayStream(allocator, ArrowArrayStream.wrap(address)))

@@ -7,8 +7,8 @@ import java.util.PrimitiveIterator;
  * A place in a {@link Selection} that moves forward in batches, and jumps without walking.
  *
  * <p>Each call goes on from where the last one left off, and they can be mixed freely. {@link
- * #hasNext}, {@link #nextLong}, and short skips and seeks are served from a buffer. A call may write
- * anywhere in the room that it is given, also past the count that it returns.
+ * #hasNext}, {@link #nextLong}, and short skips and seeks are served from a buffer. A call may
+ * write anywhere in the room that it is given, also past the count that it returns.
  */
 public final class SelectionReader implements PrimitiveIterator.OfLong, AutoCloseable {
   /** A jump throws the buffer away, so it starts small after each and doubles from there. */
@@ -195,8 +195,8 @@ public final class SelectionReader implements PrimitiveIterator.OfLong, AutoClos
 
   /**
    * Writes {@code [start, start + length)} as a mask, and returns how many bits are set. Bit {@code
-   * i % 64} of word {@code i / 64} says whether {@code start + i} is selected, and the spare bits of
-   * the last word are 0. The window may be anywhere, and the reader moves to its end.
+   * i % 64} of word {@code i / 64} says whether {@code start + i} is selected, and the spare bits
+   * of the last word are 0. The window may be anywhere, and the reader moves to its end.
    *
    * @throws IllegalArgumentException if the mask is too short, which leaves the reader where it was
    */
