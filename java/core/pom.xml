@@ -13,6 +13,15 @@
   <name>rowsift core</name>
   <description>Roaring bitmaps to ranges, positions and Parquet rows, with the native library inside</description>
 
+  <properties>
+    <skipCoreTests>${skipTests}</skipCoreTests>
+    <!-- make/java.mk makes these two. -->
+    <rowsift.test.files>${project.basedir}/../../build/java-files</rowsift.test.files>
+    <rowsift.test.panicking>${project.basedir}/../../target/panicking/librowsift.so</rowsift.test.panicking>
+    <rowsift.test.log>${project.build.directory}/unit-tests-jvm.log</rowsift.test.log>
+    <rowsift.test.relocated>${project.build.directory}/relocated/rowsift.jar</rowsift.test.relocated>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -35,6 +44,19 @@
       <groupId>org.apache.arrow</groupId>
       <artifactId>arrow-memory-unsafe</artifactId>
       <version>${arrow.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <!-- Arrow's classes carry these annotations, and javac warns if it cannot find them. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.45.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.13</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -67,6 +89,74 @@
           </archive>
         </configuration>
       </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <skipTests>${skipCoreTests}</skipTests>
+          <!-- Only Arrow Java needs java.nio opened. Java 8 knows neither of the last two options. -->
+          <argLine>
+            -Xcheck:jni -XX:+UnlockDiagnosticVMOptions
+            -XX:-DisplayVMOutput -XX:+LogVMOutput "-XX:LogFile=${rowsift.test.log}"
+            -XX:+IgnoreUnrecognizedVMOptions --add-opens=java.base/java.nio=ALL-UNNAMED
+            --enable-native-access=ALL-UNNAMED
+          </argLine>
+          <systemPropertyVariables>
+            <rowsift.test.files>${rowsift.test.files}</rowsift.test.files>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- The tests that start JVMs on the packaged jar, and on a relocated copy of it. -->
+      <id>hosts</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-shade-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>shade</goal>
+                </goals>
+                <configuration>
+                  <outputFile>${rowsift.test.relocated}</outputFile>
+                  <createDependencyReducedPom>false</createDependencyReducedPom>
+                  <relocations>
+                    <relocation>
+                      <pattern>dev.rowsift</pattern>
+                      <shadedPattern>vendor.shaded</shadedPattern>
+                    </relocation>
+                  </relocations>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <argLine>-XX:+IgnoreUnrecognizedVMOptions --enable-native-access=ALL-UNNAMED</argLine>
+              <systemPropertyVariables>
+                <rowsift.test.files>${rowsift.test.files}</rowsift.test.files>
+                <rowsift.test.panicking>${rowsift.test.panicking}</rowsift.test.panicking>
+                <rowsift.test.log>${rowsift.test.log}</rowsift.test.log>
+                <rowsift.test.relocated>${rowsift.test.relocated}</rowsift.test.relocated>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
