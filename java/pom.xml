@@ -20,6 +20,8 @@
 
   <modules>
     <module>core</module>
+    <module>examples</module>
+    <module>bench</module>
     <module>paimon-fixtures</module>
     <module>paimon-tests</module>
   </modules>
