@@ -3,13 +3,10 @@ package dev.rowsift.paimon;
 import dev.rowsift.BitmapFormat;
 import dev.rowsift.Selection;
 import java.io.IOException;
-import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Map;
-import java.util.function.Supplier;
 import org.apache.paimon.shade.org.roaringbitmap.RoaringBitmap;
-import org.apache.paimon.shade.org.roaringbitmap.longlong.Roaring64NavigableMap;
 import org.apache.paimon.utils.RoaringBitmap32;
 import org.apache.paimon.utils.RoaringNavigableMap64;
 
@@ -21,40 +18,30 @@ import org.apache.paimon.utils.RoaringNavigableMap64;
  * the only class that names Paimon's copy of RoaringBitmap.
  */
 final class Bitmaps {
-  /** Takes the values that share their high 32 bits, in the order of the bitmap. */
-  interface BucketVisitor {
-    /** Takes one range of values. It may touch the one before. */
-    void range(long first, long last);
-
-    /** Takes the low halves as a serialized 32-bit bitmap. */
-    void bitmap(long base, byte[] serialized);
-  }
-
   /** Up to so many values, walking them costs less than a native call. */
-  private static final int FEW = 48;
+  private static final int FEW = 512;
 
-  private static final Field INNER_32 = field(() -> RoaringBitmap32.class, "roaringBitmap");
-  private static final Field INNER_64 =
-      field(() -> RoaringNavigableMap64.class, "roaring64NavigableMap");
-  private static final Field BUCKETS = field(() -> Roaring64NavigableMap.class, "highToBitmap");
+  private static final PrivateField INNER_32 = new PrivateField("roaringBitmap");
+  private static final PrivateField INNER_64 = new PrivateField("roaring64NavigableMap");
+  private static final PrivateField BUCKETS = new PrivateField("highToBitmap");
 
   private Bitmaps() {}
 
   static Selection toSelection(RoaringBitmap32 bitmap) {
-    try {
-      return Selection.fromBitmap(serialize(bitmap), BitmapFormat.ROARING32);
-    } catch (IOException e) {
-      throw refused(e);
-    }
+    return parse(serialize(bitmap));
   }
 
-  static IllegalStateException refused(IOException cause) {
-    return new IllegalStateException("was the bitmap changed while it was read? " + cause, cause);
+  private static Selection parse(byte[] serialized) {
+    try {
+      return Selection.fromBitmap(serialized, BitmapFormat.ROARING32);
+    } catch (IOException e) {
+      throw new IllegalStateException("was the bitmap changed while it was read? " + e, e);
+    }
   }
 
   private static byte[] serialize(RoaringBitmap32 bitmap) {
     try {
-      return serializeInner((RoaringBitmap) get(INNER_32, bitmap));
+      return serializeInner((RoaringBitmap) INNER_32.of(bitmap));
     } catch (ReflectiveOperationException | LinkageError e) {
       return bitmap.clone().serialize();
     }
@@ -66,15 +53,15 @@ final class Bitmaps {
     return buffer.array();
   }
 
-  /** Returns false, perhaps after some visits, if this Paimon's bitmap is laid out otherwise. */
-  static boolean visitBuckets(RoaringNavigableMap64 bitmap, BucketVisitor visitor) {
+  /** Returns false, perhaps after some ranges, if this Paimon's bitmap is laid out otherwise. */
+  static boolean collect(RoaringNavigableMap64 bitmap, RangeCollector ranges) {
     try {
-      Map<?, ?> buckets = (Map<?, ?>) get(BUCKETS, get(INNER_64, bitmap));
+      Map<?, ?> buckets = (Map<?, ?>) BUCKETS.of(INNER_64.of(bitmap));
       for (Map.Entry<?, ?> bucket : buckets.entrySet()) {
         if (!(bucket.getValue() instanceof RoaringBitmap)) {
           return false;
         }
-        visit((long) (Integer) bucket.getKey() << 32, (RoaringBitmap) bucket.getValue(), visitor);
+        collect((long) (Integer) bucket.getKey() << 32, (RoaringBitmap) bucket.getValue(), ranges);
       }
       return true;
     } catch (ReflectiveOperationException | LinkageError e) {
@@ -82,39 +69,25 @@ final class Bitmaps {
     }
   }
 
-  private static void visit(long base, RoaringBitmap lows, BucketVisitor visitor) {
+  private static void collect(long base, RoaringBitmap lows, RangeCollector ranges) {
     long count = lows.getLongCardinality();
     if (count == 0) {
       return;
     }
     long first = base + Integer.toUnsignedLong(lows.first());
     long last = base + Integer.toUnsignedLong(lows.last());
-    if (last - first == count - 1) {
-      visitor.range(first, last);
+    long gaps = last - first + 1 - count;
+    if (gaps == 0) {
+      ranges.add(first, last);
     } else if (count <= FEW) {
-      for (int low : lows.toArray()) {
-        long value = base + Integer.toUnsignedLong(low);
-        visitor.range(value, value);
-      }
+      ranges.addValues(base, lows.toArray());
     } else {
-      visitor.bitmap(base, serializeInner(lows));
+      byte[] serialized = serializeInner(lows);
+      // No container spends less than two bits on a range.
+      long mostRanges = Math.min(Math.min(count, gaps + 1), 4L * serialized.length);
+      try (Selection selection = parse(serialized)) {
+        ranges.addAll(base, selection, mostRanges);
+      }
     }
-  }
-
-  private static Field field(Supplier<Class<?>> owner, String name) {
-    try {
-      Field field = owner.get().getDeclaredField(name);
-      field.setAccessible(true);
-      return field;
-    } catch (NoSuchFieldException | RuntimeException | LinkageError e) {
-      return null;
-    }
-  }
-
-  private static Object get(Field field, Object owner) throws ReflectiveOperationException {
-    if (field == null) {
-      throw new NoSuchFieldException();
-    }
-    return field.get(owner);
   }
 }

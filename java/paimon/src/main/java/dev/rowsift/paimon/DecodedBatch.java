@@ -1,13 +1,15 @@
 package dev.rowsift.paimon;
 
+import org.apache.paimon.data.InternalArray;
 import org.apache.paimon.data.columnar.ColumnVector;
 import org.apache.paimon.data.columnar.VectorizedColumnBatch;
 
 /**
- * Columns whose null test the JIT can inline.
+ * Columns whose accessors the JIT can inline.
  *
- * <p>Paimon tests columns of every type from one call site, which therefore stays an interface
- * call. Each of its getters sees one type of column, and is inlined as it is.
+ * <p>Paimon tests columns of every type for null from one call site, which stays an interface call,
+ * and it searches each array column's interfaces for a vector's. A test for a class is cheaper than
+ * either. Its other getters each see one type of column, and are inlined as they are.
  */
 final class DecodedBatch extends VectorizedColumnBatch {
   private static final long serialVersionUID = 1L;
@@ -23,6 +25,14 @@ final class DecodedBatch extends VectorizedColumnBatch {
     return vector instanceof DecodedVector
         ? ((DecodedVector) vector).isNullAt(row)
         : vector.isNullAt(row);
+  }
+
+  @Override
+  public InternalArray getArray(int row, int column) {
+    ColumnVector vector = columns[column];
+    return vector instanceof NestedVectors.Lists
+        ? ((NestedVectors.Lists) vector).getArray(row)
+        : super.getArray(row, column);
   }
 
   @Override

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
@@ -41,7 +42,6 @@ final class FileBytes implements ByteSource, Closeable {
   private static final int LOCAL_READ_AHEAD = 256 << 10;
 
   private static final int LOCAL_READ_AHEAD_WITH_THREADS = 16 << 20;
-  private static final int LOCAL_CHUNK = 128 << 10;
 
   /** The most that Paimon asks of a stream in one call. */
   private static final int REMOTE_CHUNK = 8 << 20;
@@ -49,12 +49,15 @@ final class FileBytes implements ByteSource, Closeable {
   private static final int REMOTE_MERGE_GAP = 1 << 20;
   private static final long VECTORED_TIMEOUT_SECONDS = 300;
   private static final byte[] EMPTY = {};
+  private static final PrivateField CHANNEL = new PrivateField("channel");
 
   private final SeekableInputStream stream;
   private final long size;
-  private final boolean local;
+
+  /** The stream's own channel if it is a local file's, and otherwise null. */
+  private final FileChannel local;
+
   private byte[] tail = EMPTY;
-  private byte[] localChunk = EMPTY;
 
   /** A read from here on extends the tail. */
   private long tailFloor;
@@ -62,8 +65,21 @@ final class FileBytes implements ByteSource, Closeable {
   FileBytes(SeekableInputStream stream, long size) {
     this.stream = stream;
     this.size = size;
-    local = stream instanceof LocalFileIO.LocalSeekableInputStream;
+    local = channelOf(stream);
     tailFloor = size;
+  }
+
+  /** A channel fills native memory itself, which saves two copies of each page. */
+  private static FileChannel channelOf(SeekableInputStream stream) {
+    // A subclass may read something else.
+    if (stream.getClass() != LocalFileIO.LocalSeekableInputStream.class) {
+      return null;
+    }
+    try {
+      return (FileChannel) CHANNEL.of(stream);
+    } catch (ReflectiveOperationException | ClassCastException e) {
+      return null;
+    }
   }
 
   /**
@@ -85,7 +101,7 @@ final class FileBytes implements ByteSource, Closeable {
     } else {
       file = ParquetFile.open(this);
     }
-    tailFloor = Math.max(0, size - (local ? LOCAL_TAIL_LIMIT : REMOTE_TAIL_LIMIT));
+    tailFloor = Math.max(0, size - (local != null ? LOCAL_TAIL_LIMIT : REMOTE_TAIL_LIMIT));
     for (RowGroup group : file.rowGroups()) {
       tailFloor = Math.max(tailFloor, group.offset() + group.bytes());
     }
@@ -98,12 +114,14 @@ final class FileBytes implements ByteSource, Closeable {
    * @param pruned whether a filter has ruled out pages, which are then not read even as a gap
    */
   void planReads(ParquetOptions options, List<RowGroup> groups, int threads, boolean pruned) {
-    if (local) {
+    if (local != null) {
       options.mergeGap(0).readAhead(threads > 1 ? LOCAL_READ_AHEAD_WITH_THREADS : LOCAL_READ_AHEAD);
       return;
     }
     // Paimon holds a whole row group too. Any less would cost a seek for each column, each time.
-    options.readAhead(groups.stream().mapToLong(RowGroup::bytes).max().orElse(0));
+    long group = groups.stream().mapToLong(RowGroup::bytes).max().orElse(0);
+    // With threads, a reader fetches half of its read-ahead at a time, and never past a row group.
+    options.readAhead(threads > 1 ? 2 * group : group);
     // A vectored stream merges by its own measure.
     options.mergeGap(pruned || stream instanceof VectoredReadable ? 0 : REMOTE_MERGE_GAP);
   }
@@ -123,7 +141,9 @@ final class FileBytes implements ByteSource, Closeable {
         unmet.add(request);
       }
     }
-    if (!local && stream instanceof VectoredReadable && unmet.size() > 1) {
+    if (local != null) {
+      ByteSource.of(local).read(unmet);
+    } else if (stream instanceof VectoredReadable && unmet.size() > 1) {
       readVectored(unmet);
     } else {
       readInTurn(unmet);
@@ -135,8 +155,7 @@ final class FileBytes implements ByteSource, Closeable {
     for (ReadRequest request : requests) {
       longest = Math.max(longest, request.length());
     }
-    int wanted = Math.min(longest, local ? LOCAL_CHUNK : REMOTE_CHUNK);
-    byte[] chunk = localChunk.length >= wanted ? localChunk : new byte[wanted];
+    byte[] chunk = new byte[Math.min(longest, REMOTE_CHUNK)];
     for (ReadRequest request : requests) {
       long end = request.offset() + request.length();
       while (request.remaining() > 0) {
@@ -144,9 +163,6 @@ final class FileBytes implements ByteSource, Closeable {
         fetch(end - request.remaining(), chunk, 0, count);
         request.put(chunk, 0, count);
       }
-    }
-    if (local) {
-      localChunk = chunk;
     }
   }
 
@@ -203,7 +219,7 @@ final class FileBytes implements ByteSource, Closeable {
 
   private void fetch(long offset, byte[] into, int at, int length) throws IOException {
     try {
-      if (local) {
+      if (local != null) {
         ((VectoredReadable) stream).preadFully(offset, into, at, length);
         return;
       }

@@ -91,7 +91,8 @@ final class NestedVectors {
     }
   }
 
-  private static final class Lists extends Spans implements ArrayColumnVector {
+  /** Known to {@link DecodedBatch}. */
+  static final class Lists extends Spans implements ArrayColumnVector {
     Lists(ListColumn column, ColumnVector elements) {
       super(column, elements);
     }

@@ -11,8 +11,8 @@ import org.apache.paimon.utils.RoaringNavigableMap64;
 /**
  * Faster forms of two loops that Paimon runs over its bitmaps.
  *
- * <p>They work wherever the jar stands on the class path, never change a bitmap, and use Paimon's
- * own loops if the native library cannot be loaded.
+ * <p>They work wherever the jar stands on the class path, never change a bitmap, and do without the
+ * native library if it cannot be loaded.
  */
 public final class PaimonSelections {
   private PaimonSelections() {}
@@ -20,7 +20,7 @@ public final class PaimonSelections {
   /** Returns a new, mutable list that equals {@code bitmap.toRangeList()}. It takes Paimon 2. */
   public static List<Range> toRangeList(RoaringNavigableMap64 bitmap) {
     RangeCollector collector = new RangeCollector();
-    return Rowsift.isAvailable() && Bitmaps.visitBuckets(bitmap, collector)
+    return Rowsift.isAvailable() && Bitmaps.collect(bitmap, collector)
         ? collector.finish()
         : bitmap.toRangeList();
   }

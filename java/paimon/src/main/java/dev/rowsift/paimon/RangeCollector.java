@@ -1,16 +1,19 @@
 package dev.rowsift.paimon;
 
-import dev.rowsift.BitmapFormat;
-import dev.rowsift.RangeList;
-import java.io.IOException;
+import dev.rowsift.Selection;
+import dev.rowsift.SelectionReader;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.paimon.utils.Range;
 
 /** Builds Paimon's ranges from a bitmap's buckets, joining those that touch. */
-final class RangeCollector implements Bitmaps.BucketVisitor {
+final class RangeCollector {
+  /** Few enough that they are still in the processor's cache when they become objects. */
+  private static final int RANGES_PER_CALL = 512;
+
+  private static final int MOST_RESERVED = 1 << 22;
+
   private final ArrayList<Range> ranges = new ArrayList<>();
-  private RangeList bucket;
 
   /** The last range is held back, since the next may extend it. */
   private boolean pending;
@@ -18,8 +21,7 @@ final class RangeCollector implements Bitmaps.BucketVisitor {
   private long pendingFirst;
   private long pendingLast;
 
-  @Override
-  public void range(long first, long last) {
+  void add(long first, long last) {
     // Paimon's ranges are signed, so none may run on past the largest long.
     if (!pending || first != pendingLast + 1 || pendingLast == Long.MAX_VALUE) {
       flush();
@@ -29,24 +31,30 @@ final class RangeCollector implements Bitmaps.BucketVisitor {
     pendingLast = last;
   }
 
-  @Override
-  public void bitmap(long base, byte[] serialized) {
-    try {
-      bucket = (bucket == null ? new RangeList() : bucket).load(serialized, BitmapFormat.ROARING32);
-    } catch (IOException e) {
-      throw Bitmaps.refused(e);
+  /** Adds {@code base} plus each of some unsigned values. */
+  void addValues(long base, int[] lows) {
+    reserve(lows.length);
+    for (int low : lows) {
+      long value = base + Integer.toUnsignedLong(low);
+      add(value, value);
     }
-    RangeList lows = bucket;
-    int end = lows.size() - 1;
-    ranges.ensureCapacity(ranges.size() + lows.size() + 1);
-    range(base + lows.first(0), base + lows.last(0));
-    if (end > 0) {
-      flush();
-      for (int i = 1; i < end; i++) {
-        ranges.add(new Range(base + lows.first(i), base + lows.last(i)));
+  }
+
+  /** Adds {@code base} plus each position. */
+  void addAll(long base, Selection lows, long mostRanges) {
+    reserve((int) Math.min(mostRanges, MOST_RESERVED));
+    long[] bounds = new long[2 * (int) Math.min(mostRanges, RANGES_PER_CALL)];
+    try (SelectionReader reader = lows.reader()) {
+      for (int count = reader.nextRanges(bounds); count > 0; count = reader.nextRanges(bounds)) {
+        for (int i = 0; i < 2 * count; i += 2) {
+          add(base + bounds[i], base + bounds[i + 1]);
+        }
       }
-      range(base + lows.first(end), base + lows.last(end));
     }
+  }
+
+  private void reserve(int more) {
+    ranges.ensureCapacity(ranges.size() + more + 1);
   }
 
   List<Range> finish() {

@@ -11,11 +11,11 @@ import org.apache.paimon.utils.RoaringBitmap32;
 /**
  * Drops the records whose positions a bitmap does not hold.
  *
- * <p>The bitmap crosses once, and comes back as masks of many positions each, so that a record
- * costs one bit test.
+ * <p>The bitmap crosses once, and its positions come back many at a time, so that a record costs
+ * one comparison.
  */
 final class SelectingReader<T> implements FileRecordReader<T> {
-  private static final int WINDOW = 1 << 14;
+  private static final long END = -1;
 
   private final FileRecordReader<T> reader;
   private final RoaringBitmap32 bitmap;
@@ -23,17 +23,14 @@ final class SelectingReader<T> implements FileRecordReader<T> {
   /** Null if the native library is not available. */
   private final SelectionReader selection;
 
-  private final long last;
-  private final long[] mask = new long[WINDOW / Long.SIZE];
-  private long windowStart = -WINDOW;
-  private boolean finished;
+  /** The lowest selected position that the reader has not passed, or {@link #END}. */
+  private long wanted;
 
   SelectingReader(FileRecordReader<T> reader, RoaringBitmap32 bitmap) {
     this.reader = reader;
     this.bitmap = bitmap;
-    finished = bitmap.isEmpty();
-    last = finished ? -1 : Integer.toUnsignedLong(bitmap.last());
     selection = Rowsift.isAvailable() ? send(bitmap) : null;
+    wanted = firstFrom(0);
   }
 
   private static SelectionReader send(RoaringBitmap32 bitmap) {
@@ -44,24 +41,36 @@ final class SelectingReader<T> implements FileRecordReader<T> {
 
   @Override
   public FileRecordIterator<T> readBatch() throws IOException {
-    FileRecordIterator<T> batch = finished ? null : reader.readBatch();
-    if (batch == null) {
-      return null;
+    FileRecordIterator<T> batch = wanted == END ? null : reader.readBatch();
+    return batch == null ? null : new Selected(batch);
+  }
+
+  private long firstFrom(long position) {
+    if (selection == null) {
+      return position >>> Integer.SIZE == 0 ? bitmap.nextValue((int) position) : END;
     }
-    return selection == null ? batch.selection(bitmap) : new Selected(batch);
+    selection.seek(position);
+    return nextSent();
+  }
+
+  private long nextSent() {
+    return selection.hasNext() ? selection.nextLong() : END;
   }
 
   private boolean isSelected(long position) {
-    long offset = position - windowStart;
-    if (offset < 0 || offset >= WINDOW) {
-      windowStart = position;
-      offset = 0;
-      selection.windowMask(position, WINDOW, mask);
+    return position >= wanted && reaches(position);
+  }
+
+  /** Apart from the test above, so that the JIT always inlines that. */
+  private boolean reaches(long position) {
+    if (position > wanted) {
+      wanted = firstFrom(position);
     }
-    if (position >= last) {
-      finished = true;
+    if (position != wanted) {
+      return false;
     }
-    return (mask[(int) offset >>> 6] >>> offset & 1) != 0;
+    wanted = selection == null ? firstFrom(position + 1) : nextSent();
+    return true;
   }
 
   @Override
@@ -79,7 +88,7 @@ final class SelectingReader<T> implements FileRecordReader<T> {
 
     @Override
     public T next() throws IOException {
-      while (!finished) {
+      while (wanted != END) {
         T record = source.next();
         if (record == null || isSelected(source.returnedPosition())) {
           return record;
@@ -90,7 +99,7 @@ final class SelectingReader<T> implements FileRecordReader<T> {
 
     @Override
     public boolean skip() throws IOException {
-      while (!finished && source.skip()) {
+      while (wanted != END && source.skip()) {
         if (isSelected(source.returnedPosition())) {
           return true;
         }

@@ -2,7 +2,6 @@ package dev.rowsift.paimon;
 
 import java.io.EOFException;
 import java.io.IOException;
-import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -28,6 +27,9 @@ import org.apache.paimon.shade.org.apache.parquet.internal.filter2.columnindex.R
  * class that names Paimon's copy of parquet-java.
  */
 final class StockPruning {
+  private static final PrivateField DELEGATE = new PrivateField("delegate");
+  private static final PrivateField FILE_READER = new PrivateField("reader");
+
   private StockPruning() {}
 
   /** Returns the first and last position of each range of kept rows, or null if all are kept. */
@@ -35,9 +37,8 @@ final class StockPruning {
       throws IOException, Fallback {
     Context shared = replacing(Context.class, context, "fileIO", () -> sharing(context, bytes));
     try (FileRecordReader<InternalRow> reader = stock.createReader(shared)) {
-      Object plain =
-          reader instanceof VectorizedParquetRecordReader ? reader : field(reader, "delegate");
-      Object file = field(plain, "reader");
+      Object plain = reader instanceof VectorizedParquetRecordReader ? reader : DELEGATE.of(reader);
+      Object file = FILE_READER.of(plain);
       if (!(file instanceof ParquetFileReader)) {
         throw new NoSuchFieldException("a ParquetFileReader");
       }
@@ -77,12 +78,6 @@ final class StockPruning {
       }
     }
     return bounds.build().toArray();
-  }
-
-  private static Object field(Object owner, String name) throws ReflectiveOperationException {
-    Field field = owner.getClass().getDeclaredField(name);
-    field.setAccessible(true);
-    return field.get(owner);
   }
 
   private static FileIO sharing(Context context, FileBytes bytes) {
