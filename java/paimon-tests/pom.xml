@@ -89,6 +89,7 @@
               </additionalClasspathDependencies>
               <systemPropertyVariables>
                 <paimon.version>2.0.0</paimon.version>
+                <rowsift.test.seeds>25</rowsift.test.seeds>
               </systemPropertyVariables>
             </configuration>
           </execution>
@@ -112,6 +113,7 @@
               </additionalClasspathDependencies>
               <systemPropertyVariables>
                 <paimon.version>1.3.1</paimon.version>
+                <rowsift.test.seeds>25</rowsift.test.seeds>
               </systemPropertyVariables>
             </configuration>
           </execution>

@@ -69,9 +69,15 @@ public class FileRead implements Context {
         .createReader(this);
   }
 
-  /** The rows by position, with the selection applied to each batch as Paimon applies it. */
+  /** The rows by position, less any unselected ones, which Paimon's reader also returns. */
   public Map<Long, List<Object>> rows() throws IOException {
-    return drain(open(), readType, batch -> selection == null ? batch : batch.selection(selection));
+    return drain(
+        open(),
+        readType,
+        batch ->
+            selection == null
+                ? batch
+                : batch.filter(row -> selection.contains((int) batch.returnedPosition())));
   }
 
   /** Reads to the end and closes. */

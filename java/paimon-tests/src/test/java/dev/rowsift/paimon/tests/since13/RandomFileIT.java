@@ -18,6 +18,7 @@ import org.apache.paimon.data.GenericRow;
 import org.apache.paimon.fs.local.LocalFileIO;
 import org.apache.paimon.predicate.Predicate;
 import org.apache.paimon.predicate.PredicateBuilder;
+import org.apache.paimon.types.DataField;
 import org.apache.paimon.types.DataType;
 import org.apache.paimon.types.DataTypeFamily;
 import org.apache.paimon.types.RowType;
@@ -29,7 +30,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Random schemas, data, layouts, projections, selections and filters. */
 class RandomFileIT {
-  private static final String[] CODECS = {"zstd", "snappy", "none", "gzip", "lz4_raw"};
+  private static final String[] CODECS = {"zstd", "snappy", "uncompressed", "gzip", "lz4_raw"};
 
   @TempDir Path directory;
 
@@ -60,12 +61,9 @@ class RandomFileIT {
     RandomTypes types = new RandomTypes(random);
     DataFile file = write(types.table(), random, "v1");
     for (int i = 0; i < 6; i++) {
-      // Before 2.1, Paimon misreads some nested projections, so these take whole columns.
-      List<String> names = new ArrayList<>(types.projection(file.type).getFieldNames());
-      names.retainAll(file.type.getFieldNames());
       FileRead read =
           tuned(file, random)
-              .as(file.type.project(names))
+              .as(readableByStock(types.projection(file.type)))
               .where(filter(file, random, 2), filter(file, random, 0))
               .select(i % 2 == 0 ? null : RandomSelections.below(file.rows.size(), random));
       Map<Long, List<Object>> stock = read.mode("off").rows();
@@ -74,6 +72,23 @@ class RandomFileIT {
         FileRead.assertRows(stock, read.mode("verify").rows());
       }
     }
+  }
+
+  /** Before 2.1, Paimon refuses some nested projections. 1.3 misreads INT96 after a skip. */
+  private static RowType readableByStock(RowType type) {
+    String version = System.getProperty("paimon.version");
+    List<DataField> fields = new ArrayList<>(type.getFields());
+    if (version.compareTo("2.1") < 0) {
+      fields.removeIf(field -> !isScalar(field.type()));
+    }
+    if (version.compareTo("2.0") < 0) {
+      fields.removeIf(field -> field.type().asSQLString().matches("TIMESTAMP\\([789].*"));
+    }
+    return new RowType(fields);
+  }
+
+  private static boolean isScalar(DataType type) {
+    return type.is(DataTypeFamily.PREDEFINED) && !(type instanceof VariantType);
   }
 
   private DataFile write(RowType type, Random random, String pageVersion) throws IOException {
@@ -116,9 +131,7 @@ class RandomFileIT {
     }
     int column = random.nextInt(file.type.getFieldCount());
     DataType type = file.type.getTypeAt(column);
-    if (random.nextBoolean()
-        || !type.is(DataTypeFamily.PREDEFINED)
-        || type instanceof VariantType) {
+    if (random.nextBoolean() || !isScalar(type)) {
       column = 0;
     }
     PredicateBuilder is = new PredicateBuilder(file.type);

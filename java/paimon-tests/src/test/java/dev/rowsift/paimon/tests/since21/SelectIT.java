@@ -51,6 +51,20 @@ class SelectIT {
   }
 
   @Test
+  void readerMayJumpOverSelectedPositions(@TempDir Path directory) throws IOException {
+    DataFile file = DataFile.wide(directory, 9000);
+    for (int step : new int[] {2, 7, 2500}) {
+      FileRecordReader<InternalRow> reader =
+          PaimonSelections.select(
+              file.read().select(RandomSelections.every(step, 9000)).open(),
+              RandomSelections.every(3, 9000));
+      FileRead.assertRows(
+          file.written(file.type, RandomSelections.every(3 * step, 9000)),
+          FileRead.drain(reader, file.type, batch -> batch));
+    }
+  }
+
+  @Test
   void skipNeverCallsNextAndTheRestIsForwarded() throws IOException {
     Endless source = new Endless();
     try (FileRecordReader<Long> reader =
