@@ -1,5 +1,6 @@
 package dev.rowsift.paimon;
 
+import org.apache.paimon.data.BinaryString;
 import org.apache.paimon.data.InternalArray;
 import org.apache.paimon.data.columnar.ColumnVector;
 import org.apache.paimon.data.columnar.VectorizedColumnBatch;
@@ -9,7 +10,7 @@ import org.apache.paimon.data.columnar.VectorizedColumnBatch;
  *
  * <p>Paimon tests columns of every type for null from one call site, which stays an interface call,
  * and it searches each array column's interfaces for a vector's. A test for a class is cheaper than
- * either. Its other getters each see one type of column, and are inlined as they are.
+ * either. Its getters of numbers each see one type of column, and are inlined as they are.
  */
 final class DecodedBatch extends VectorizedColumnBatch {
   private static final long serialVersionUID = 1L;
@@ -25,6 +26,14 @@ final class DecodedBatch extends VectorizedColumnBatch {
     return vector instanceof DecodedVector
         ? ((DecodedVector) vector).isNullAt(row)
         : vector.isNullAt(row);
+  }
+
+  @Override
+  public BinaryString getString(int row, int column) {
+    ColumnVector vector = columns[column];
+    return vector instanceof ScalarVectors.Binaries
+        ? ((ScalarVectors.Binaries) vector).getString(row)
+        : super.getString(row, column);
   }
 
   @Override

@@ -18,6 +18,7 @@ import dev.rowsift.paimon.Projection.Binding;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.concurrent.TimeUnit;
+import org.apache.paimon.data.BinaryString;
 import org.apache.paimon.data.Decimal;
 import org.apache.paimon.data.Timestamp;
 import org.apache.paimon.data.columnar.BooleanColumnVector;
@@ -30,6 +31,7 @@ import org.apache.paimon.data.columnar.IntColumnVector;
 import org.apache.paimon.data.columnar.LongColumnVector;
 import org.apache.paimon.data.columnar.ShortColumnVector;
 import org.apache.paimon.data.columnar.TimestampColumnVector;
+import org.apache.paimon.memory.MemorySegment;
 import org.apache.paimon.types.DataType;
 import org.apache.paimon.types.DataTypeChecks;
 import org.apache.paimon.types.DecimalType;
@@ -194,22 +196,36 @@ final class ScalarVectors {
     }
   }
 
-  private static final class Binaries extends DecodedVector implements BytesColumnVector {
+  /** Known to {@link DecodedBatch}. */
+  static final class Binaries extends DecodedVector implements BytesColumnVector {
     private final int[] offsets;
     private final byte[] data;
+    private final MemorySegment[] segments;
 
     Binaries(Column column) {
       super(column);
       offsets = ((BinaryColumn) column).offsets();
       data = ((BinaryColumn) column).data();
+      segments = new MemorySegment[] {MemorySegment.wrap(data)};
     }
 
     @Override
     public Bytes getBytes(int i) {
-      // Paimon reads strings without bounds checks, and a stale row sees a later batch's offsets.
-      int end = Math.min(offsets[i + 1], data.length);
+      int end = end(i);
       int start = Math.min(offsets[i], end);
       return new Bytes(data, start, end - start);
+    }
+
+    /** Makes one object, where Paimon makes four from {@link #getBytes}. */
+    BinaryString getString(int i) {
+      int end = end(i);
+      int start = Math.min(offsets[i], end);
+      return BinaryString.fromAddress(segments, start, end - start);
+    }
+
+    /** Paimon reads strings without bounds checks, and a stale row sees a later batch's offsets. */
+    private int end(int i) {
+      return Math.min(offsets[i + 1], data.length);
     }
   }
 

@@ -2,8 +2,10 @@ package dev.rowsift.paimon.bench;
 
 import java.io.IOException;
 import java.util.Arrays;
+import org.apache.paimon.data.BinaryString;
 import org.apache.paimon.data.InternalArray;
 import org.apache.paimon.data.InternalRow;
+import org.apache.paimon.memory.MemorySegment;
 import org.apache.paimon.reader.RecordReader;
 import org.apache.paimon.types.DataType;
 import org.apache.paimon.types.DataTypeRoot;
@@ -59,12 +61,30 @@ final class Answer {
       case TIMESTAMP_WITHOUT_TIME_ZONE:
         return row.getTimestamp(i, ((TimestampType) types[i]).getPrecision()).toMicros();
       case VARCHAR:
-        return row.getString(i).hashCode();
+        return hash(row.getString(i));
       case ARRAY:
         return hash(row.getArray(i));
       default:
         throw new IllegalArgumentException("no sample table has a " + types[i]);
     }
+  }
+
+  /** Takes in every byte, eight at a time, so that little of a query's time is the checksum's. */
+  private static long hash(BinaryString text) {
+    MemorySegment segment = text.getSegments()[0];
+    int start = text.getOffset();
+    int end = start + text.getSizeInBytes();
+    long hash = end - start;
+    if (end - start < Long.BYTES) {
+      for (int at = start; at < end; at++) {
+        hash = hash << Byte.SIZE ^ segment.get(at);
+      }
+      return hash;
+    }
+    for (int at = start; at < end - Long.BYTES; at += Long.BYTES) {
+      hash = 31 * hash + segment.getLong(at);
+    }
+    return 31 * hash + segment.getLong(end - Long.BYTES);
   }
 
   private static long hash(InternalArray ints) {
