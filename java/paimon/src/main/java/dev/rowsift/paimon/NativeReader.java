@@ -28,6 +28,9 @@ import org.apache.paimon.utils.RoaringBitmap32;
 final class NativeReader implements FileRecordReader<InternalRow> {
   private static final String POSITION_COLUMN = "__rowsift_position";
 
+  /** A shorter file is decoded before another thread has started. */
+  private static final long LEAST_BYTES_FOR_THREADS = 64 << 10;
+
   private final Context context;
   private final FileBytes bytes;
   private final ParquetReader reader;
@@ -60,12 +63,13 @@ final class NativeReader implements FileRecordReader<InternalRow> {
       throws IOException, Fallback {
     FileBytes bytes =
         new FileBytes(context.fileIO().newInputStream(context.filePath()), context.fileSize());
+    int threads = bytes.size() < LEAST_BYTES_FOR_THREADS ? 1 : settings.threads;
     NativeReader opened = null;
     try (ParquetFile file = bytes.openFile(pruner != null)) {
       ParquetOptions options =
           new ParquetOptions()
               .batchSize(settings.batchSize)
-              .threads(settings.threads)
+              .threads(threads)
               .memoryLimit(settings.memoryLimit)
               .verifyChecksums(settings.verifyChecksums)
               .positionColumn(POSITION_COLUMN)
@@ -74,7 +78,7 @@ final class NativeReader implements FileRecordReader<InternalRow> {
       Projection projection =
           new Projection(readType, file.schema(), settings.caseSensitive, options);
       long[] kept = pruner == null ? null : StockPruning.keptRanges(pruner, context, bytes);
-      bytes.planReads(options, file.rowGroups(), settings.threads, kept != null);
+      bytes.planReads(options, file.rowGroups(), threads, kept != null);
       try (Selection rows = select(context.selection(), kept, file.rows())) {
         ParquetReader reader = file.reader(rows, null, options);
         opened = new NativeReader(context, bytes, reader, projection, settings.batchSize);

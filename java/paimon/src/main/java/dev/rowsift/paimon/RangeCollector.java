@@ -11,7 +11,8 @@ final class RangeCollector {
   /** Few enough that they are still in the processor's cache when they become objects. */
   private static final int RANGES_PER_CALL = 512;
 
-  private static final int MOST_RESERVED = 1 << 22;
+  /** A larger guess could be a humongous array, whose ranges G1 keeps long after it is dropped. */
+  private static final int MOST_RESERVED = 1 << 16;
 
   private final ArrayList<Range> ranges = new ArrayList<>();
 

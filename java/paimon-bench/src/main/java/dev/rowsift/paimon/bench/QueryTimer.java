@@ -22,7 +22,9 @@ public final class QueryTimer {
   private static final int TIMED_PASSES = 5;
 
   /** A quick query is repeated for this long in each pass, or it would never be compiled. */
-  private static final long LEAST_NANOS = 100_000_000;
+  private static final long WARM_UP_NANOS = 500_000_000;
+
+  private static final long TIMED_NANOS = 200_000_000;
 
   private QueryTimer() {}
 
@@ -36,7 +38,7 @@ public final class QueryTimer {
     for (int pass = -WARM_UP_PASSES; pass < TIMED_PASSES; pass++) {
       for (Query query : queries) {
         FileStoreTable table = warehouse.table(query.table);
-        for (long spent = 0; spent < LEAST_NANOS; ) {
+        for (long spent = 0; spent < (pass < 0 ? WARM_UP_NANOS : TIMED_NANOS); ) {
           long start = System.nanoTime();
           Answer answer = query.run(table);
           long nanos = System.nanoTime() - start;

@@ -74,7 +74,7 @@ public final class TableBenchmark {
   }
 
   private static Jvm jvm(int threads) throws Exception {
-    Jvm jvm = new Jvm().flags("-Xms2g", "-Xmx2g");
+    Jvm jvm = new Jvm().flags("-Xms2g", "-Xmx2g", "-XX:+AlwaysPreTouch");
     return threads == 0
         ? jvm.without(Jvm.home(RowsiftPaimon.class))
         : jvm.flags("-Drowsift.mode=required", "-Drowsift.threads=" + threads);

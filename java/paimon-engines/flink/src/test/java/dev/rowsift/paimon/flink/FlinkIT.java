@@ -109,7 +109,7 @@ class FlinkIT {
   private static Jvm jvm() {
     return new Jvm()
         .flags(
-            "-Drowsift.mode=required",
+            Jvm.QUICK_START, "-Drowsift.mode=required",
             "--add-opens=java.base/java.lang=ALL-UNNAMED",
             "--add-opens=java.base/java.util=ALL-UNNAMED");
   }

@@ -68,6 +68,7 @@ class SparkIT {
         SparkSession.builder()
             .master("local-cluster[1,2,1024]")
             .config("spark.ui.enabled", false)
+            .config("spark.executor.extraJavaOptions", Jvm.QUICK_START)
             .config("spark.sql.shuffle.partitions", 2)
             .config("spark.sql.warehouse.dir", arguments[0] + "/spark")
             .config("spark.executor.extraClassPath", withJar ? arguments[1] : "")
@@ -117,10 +118,10 @@ class SparkIT {
     Path jar = Jvm.home(RowsiftPaimon.class);
     install(Paths.get(System.getenv("SPARK_HOME")), jar);
     String[] flags = JavaModuleOptions.defaultModuleOptionArray();
-    List<String> stock = new Jvm().flags(flags).without(jar).run(0, SparkIT.class, "" + warehouse);
+    List<String> stock = new Jvm().flags(flags).flags(Jvm.QUICK_START).without(jar).run(0, SparkIT.class, "" + warehouse);
     List<String> ours =
         new Jvm()
-            .flags(flags)
+            .flags(flags).flags(Jvm.QUICK_START)
             .without(jar)
             .first(jar)
             .run(0, SparkIT.class, "" + warehouse, "" + jar);

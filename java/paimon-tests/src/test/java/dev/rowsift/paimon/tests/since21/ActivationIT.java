@@ -102,7 +102,7 @@ class ActivationIT {
   private static Jvm jvm() {
     return new Jvm()
         .flags(
-            "-XX:TieredStopAtLevel=1",
+            Jvm.QUICK_START,
             "-Drowsift.mode=on",
             "-Dorg.slf4j.simpleLogger.log.dev.rowsift=info");
   }
