@@ -110,6 +110,7 @@ impl<'a> Element<'a> {
         })
     }
 
+    #[inline(always)]
     fn field(&self, data_type: DataType, stored: Option<Stored>) -> Result<Field> {
         let name = str::from_utf8(self.name);
         let name = name.map_err(|_| Error::corrupt("a column's name is not UTF-8"))?;
@@ -139,7 +140,17 @@ impl<'a> Tree<'a> {
         let mut fields = Vec::new();
         try_reserve(&mut fields, group.children)?;
         for _ in 0..group.children {
-            fields.extend(self.field()?);
+            // Most are plain columns, which a wide table has thousands of.
+            match self.rest[0]
+                .physical
+                .filter(|_| self.rest[0].repetition != REPEATED)
+            {
+                Some(physical) => {
+                    let element = self.next();
+                    fields.push(self.leaf(element, physical)?);
+                }
+                None => fields.extend(self.field()?),
+            }
         }
         Ok(fields)
     }
@@ -156,14 +167,20 @@ impl<'a> Tree<'a> {
         }
     }
 
+    #[inline(always)]
+    fn leaf(&mut self, element: &Element<'_>, physical: Physical) -> Result<Field> {
+        let column = self.columns;
+        self.columns += 1;
+        element.field(
+            element.annotation.data_type(physical),
+            Some(Stored { column, physical }),
+        )
+    }
+
     /// One occurrence of `element`.
     fn single(&mut self, element: &Element<'_>) -> Result<Option<Field>> {
         if let Some(physical) = element.physical {
-            let column = self.columns;
-            self.columns += 1;
-            let data_type = element.annotation.data_type(physical);
-            let stored = Stored { column, physical };
-            return element.field(data_type, Some(stored)).map(Some);
+            return self.leaf(element, physical).map(Some);
         }
         let repeated = self.rest.first();
         let repeated =
