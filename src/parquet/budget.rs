@@ -1,4 +1,4 @@
-//! A reader's memory: the limit on it, and the page buffers that it uses again.
+//! A reader's memory, and the limit on it.
 //!
 //! Whatever a file can make large is counted before it is allocated, and is allocated fallibly.
 
@@ -8,13 +8,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use arrow_buffer::MutableBuffer;
 use bytes::Bytes;
 
+use super::spares::{self, Spares};
 use crate::error::{Error, Result};
 use crate::kernel::gather::Bits;
 use crate::memory::Charge;
-
-/// The allocator serves smaller buffers from memory that it has kept.
-const SMALLEST_KEPT: usize = 16 << 10;
-const MOST_KEPT: usize = 32;
 
 /// Locks a mutex whose value stays usable after a panic, which has failed its reader already.
 pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -45,8 +42,7 @@ struct State {
     /// The spare buffers included.
     used: Charge,
     peak: usize,
-    /// The most recently used is last.
-    spare: Vec<Vec<u8>>,
+    spares: Spares,
 }
 
 impl State {
@@ -54,9 +50,15 @@ impl State {
         self.used.set(self.used.bytes() - bytes);
     }
 
-    fn free_oldest(&mut self) {
-        let oldest = self.spare.remove(0);
-        self.give_back(oldest.len());
+    fn leave_spares(&mut self) {
+        let bytes = self.spares.leave();
+        self.give_back(bytes);
+    }
+}
+
+impl Drop for State {
+    fn drop(&mut self) {
+        self.leave_spares();
     }
 }
 
@@ -82,47 +84,37 @@ impl Budget {
     /// A buffer of `len` bytes, which may hold what it last held.
     pub(super) fn buffer(self: &Arc<Self>, len: usize) -> Result<Buffer> {
         let mut lease = self.lease();
-        let bytes = if let Some(spare) = self.take_spare(len) {
+        let is_kept = len >= spares::SMALLEST;
+        let bytes = if is_kept && let Some(spare) = { lock(&self.state).spares.take(len) } {
             lease.bytes = spare.len();
             spare
-        } else {
+        } else if is_kept && len <= self.limit / 32 {
+            let left = spares::take_left(len);
             // Pages of one column differ a little in size, and should fit each other's buffers.
-            let roomy = len + len / 8;
-            let is_roomy = len >= SMALLEST_KEPT && roomy <= self.limit / 16;
-            lease.grow(if is_roomy { roomy } else { len })?;
-            try_zeroed(lease.bytes)?
+            lease.grow(left.as_ref().map_or(len + len / 8, Vec::len))?;
+            left.map_or_else(|| try_zeroed(lease.bytes), Ok)?
+        } else {
+            lease.grow(len)?;
+            try_zeroed(len)?
         };
         Ok(Buffer { bytes, len, lease })
     }
 
-    pub(super) fn free_spares(&self) {
-        let mut state = lock(&self.state);
-        while !state.spare.is_empty() {
-            state.free_oldest();
-        }
-    }
-
-    fn take_spare(&self, len: usize) -> Option<Vec<u8>> {
-        if len < SMALLEST_KEPT {
-            return None;
-        }
-        let mut state = lock(&self.state);
-        let fits = |spare: &Vec<u8>| (len..=len.saturating_mul(2)).contains(&spare.len());
-        let index = state.spare.iter().rposition(fits)?;
-        Some(state.spare.remove(index))
+    pub(super) fn leave_spares(&self) {
+        lock(&self.state).leave_spares();
     }
 
     fn take(&self, bytes: usize) -> Result<()> {
         let mut state = lock(&self.state);
         while bytes > self.limit - state.used.bytes() {
-            if state.spare.is_empty() {
+            let Some(oldest) = state.spares.take_oldest() else {
                 return Err(Error::limit_exceeded(format_args!(
                     "{bytes} bytes on top of the {} in use are past the memory limit of {}",
                     state.used.bytes(),
                     self.limit
                 )));
-            }
-            state.free_oldest();
+            };
+            state.give_back(oldest.len());
         }
         let used = state.used.bytes() + bytes;
         state.used.set(used);
@@ -253,12 +245,11 @@ impl AsMut<[u8]> for Buffer {
 
 impl Drop for Buffer {
     fn drop(&mut self) {
-        if self.bytes.len() >= SMALLEST_KEPT {
+        if self.bytes.len() >= spares::SMALLEST {
             self.lease.bytes = 0;
             let mut state = lock(&self.lease.budget.state);
-            state.spare.push(std::mem::take(&mut self.bytes));
-            if state.spare.len() > MOST_KEPT {
-                state.free_oldest();
+            if let Some(oldest) = state.spares.put(std::mem::take(&mut self.bytes)) {
+                state.give_back(oldest.len());
             }
         }
     }

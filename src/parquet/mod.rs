@@ -19,6 +19,7 @@ mod reader;
 mod rows;
 mod scan;
 mod source;
+mod spares;
 mod tail;
 mod workers;
 

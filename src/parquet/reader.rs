@@ -175,7 +175,7 @@ impl ParquetReader {
     fn stop(&mut self) {
         self.workers = None;
         self.leave_row_group(false);
-        self.context.budget.free_spares();
+        self.context.budget.leave_spares();
     }
 
     fn rows_left(&self) -> u64 {

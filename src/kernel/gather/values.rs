@@ -1,5 +1,7 @@
 //! Copies of the wanted values to the end of a buffer, which has room for them and [`SLACK`] more.
 
+use std::mem::MaybeUninit;
+
 use arrow_buffer::MutableBuffer;
 
 use super::bits::{BitSlice, Ones};
@@ -63,6 +65,53 @@ impl<'a> Tail<'a> {
                     .copy_from_nonoverlapping(value.as_ptr(), len)
             };
         }
+    }
+
+    /// Appends values for as long as each takes one move, writes their ends, and returns how many.
+    #[inline(always)]
+    fn push_short<const MOVE: usize>(
+        &mut self,
+        spans: Spans<'_>,
+        indices: &[u32],
+        ends: &mut [MaybeUninit<i32>],
+    ) -> usize {
+        let fitting = indices
+            .len()
+            .min(ends.len())
+            .min((self.capacity - self.len) / MOVE);
+        let (count, near_end) = (
+            spans.starts.len().saturating_sub(1),
+            (spans.data.len() + 1).saturating_sub(MOVE),
+        );
+        let (mut done, mut end) = (0, self.len);
+        while done < fitting && (indices[done] as usize) < count {
+            // SAFETY: the index is that of a value, so it has a start and a next.
+            let [at, next] = unsafe {
+                *spans
+                    .starts
+                    .as_ptr()
+                    .add(indices[done] as usize)
+                    .cast::<[u32; 2]>()
+            };
+            let (at, len) = (
+                at as usize,
+                next.wrapping_sub(at).wrapping_sub(spans.gap) as usize,
+            );
+            if len > MOVE || at >= near_end {
+                break;
+            }
+            // SAFETY: a move follows `at`, and there is room for a move for each that is fitting.
+            unsafe {
+                self.start
+                    .add(end)
+                    .copy_from_nonoverlapping(spans.data.as_ptr().add(at), MOVE)
+            };
+            end += len;
+            ends[done].write(end as i32);
+            done += 1;
+        }
+        self.len = end;
+        done
     }
 }
 
@@ -204,10 +253,15 @@ fn spanned<const MOVE: usize>(
 ) {
     let mut tail = Tail::new(out);
     let room = &mut ends.spare_capacity_mut()[..indices.len()];
-    for (end, &index) in room.iter_mut().zip(indices) {
-        let (at, len) = span(spans, index);
-        tail.push::<MOVE>(spans.data, at, len);
-        end.write(tail.len as i32);
+    let mut done = 0;
+    while done < indices.len() {
+        done += tail.push_short::<MOVE>(spans, &indices[done..], &mut room[done..]);
+        if let Some(&index) = indices.get(done) {
+            let (at, len) = span(spans, index);
+            tail.push::<0>(spans.data, at, len);
+            room[done].write(tail.len as i32);
+            done += 1;
+        }
     }
     // SAFETY: that many were just written.
     unsafe { ends.set_len(ends.len() + indices.len()) };

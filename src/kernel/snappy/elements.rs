@@ -88,9 +88,11 @@ pub(super) fn any(input: &[u8], out: &mut [u8], at: Progress) -> Result<Progress
     let upper = usize::from(tag >> 2);
     let mut number = |bytes: usize| {
         let digits = rest.split_off(..bytes).ok_or(CUT_SHORT)?;
-        Ok(digits
-            .iter()
-            .rfold(0, |number, &byte| number << 8 | usize::from(byte)))
+        Ok::<_, &str>(
+            digits
+                .iter()
+                .rfold(0, |number, &byte| number << 8 | usize::from(byte)),
+        )
     };
     let (len, distance) = match tag & 3 {
         LITERAL if upper < 60 => (upper + 1, None),
