@@ -53,7 +53,8 @@ fn a_large_row_group_is_never_held_whole() {
             let [rows, heap, counted] = measure(&file, None, &options(|o| o.read_ahead(MIB)));
             assert_eq!(rows, 4_000_000);
             assert!(heap < 3 * MIB, "{heap} of {}; {case}", file.len());
-            assert!((heap / 2..heap * 2).contains(&counted), "{counted}, {heap}");
+            // The heap does not see a buffer that an earlier reader left.
+            assert!((heap / 2..3 * MIB).contains(&counted), "{counted}, {heap}");
         }
     });
 }

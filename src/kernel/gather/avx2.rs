@@ -9,6 +9,11 @@ use crate::kernel::steps::BIT_INDEXES;
 /// The widest index that a 32-bit lane holds at any bit offset.
 const WIDEST_UNPACKED: usize = 25;
 
+/// Four bits, each twice: the 32-bit lanes of four 64-bit values.
+const DOUBLED: [u8; 16] = [
+    0x00, 0x03, 0x0c, 0x0f, 0x30, 0x33, 0x3c, 0x3f, 0xc0, 0xc3, 0xcc, 0xcf, 0xf0, 0xf3, 0xfc, 0xff,
+];
+
 impl Blocks for Avx2 {
     const DENSE: u32 = 12;
 
@@ -44,15 +49,15 @@ impl Blocks for Avx2 {
         let values = 32 / W;
         for step in 0..64 / values {
             let bits = (mask >> (step * values)) as u32 & !(!0 << values);
-            // SAFETY: `self` proves AVX2 and BMI2. Each store starts no further into `to` than its
+            // SAFETY: `self` proves AVX2. Each store starts no further into `to` than its
             // load starts into `from`, so both stay inside their 64 values.
             unsafe {
                 let lanes = if W == 4 {
-                    bits
+                    bits as u8
                 } else {
-                    _pdep_u32(bits, 0x55) * 3
+                    DOUBLED[bits as usize]
                 };
-                let order = _mm_loadu_si128(BIT_INDEXES.0[lanes as u8 as usize].as_ptr().cast());
+                let order = _mm_loadu_si128(BIT_INDEXES.0[usize::from(lanes)].as_ptr().cast());
                 let block = _mm256_loadu_si256(from.add(step * 32).cast());
                 let kept = _mm256_permutevar8x32_epi32(block, _mm256_cvtepu16_epi32(order));
                 _mm256_storeu_si256(to.cast(), kept);
