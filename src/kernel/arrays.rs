@@ -5,6 +5,7 @@ use std::mem::MaybeUninit;
 
 use super::container::Le16;
 use super::output::{Output, Position};
+use super::packed::InPage;
 use super::steps::{LANES, MANY, Steps};
 use super::widen::widen;
 
@@ -41,7 +42,7 @@ pub(super) fn array_edges(
 ) -> usize {
     let position = |value| base | u64::from(u16::from_le_bytes(value));
     let tail = values.last_chunk().expect("there is a whole step");
-    let mut packed = [MaybeUninit::uninit(); PASS];
+    let InPage(packed) = &mut InPage([MaybeUninit::uninit(); PASS]);
     out[0].write(position(values[0]));
     let (mut rest, mut written) = (values, 1);
     while rest.len() > 1 && written < out.len() {

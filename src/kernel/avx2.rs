@@ -5,7 +5,7 @@ use std::mem::{MaybeUninit, transmute};
 
 use super::container::{Le16, Run};
 use super::output::Position;
-use super::packed::{Marks, PASS, Packed, Words};
+use super::packed::{Marks, Packed, Words};
 use super::steps::{BIT_INDEXES, LANES, MANY, Scalar, Steps, WIDE, widen_each};
 
 #[derive(Clone, Copy)]
@@ -18,7 +18,7 @@ impl Avx2 {
     }
 
     #[inline(always)]
-    fn indexes_of(self, byte: u8) -> __m128i {
+    pub(super) fn indexes_of(self, byte: u8) -> __m128i {
         // SAFETY: a row of the table is 16 aligned bytes.
         unsafe { _mm_load_si128(BIT_INDEXES.0[usize::from(byte)].as_ptr().cast()) }
     }
@@ -42,8 +42,6 @@ impl Avx2 {
 
 impl Steps for Avx2 {
     type Eight = __m128i;
-
-    const SPARSE_BYTES: usize = 6;
 
     #[inline(always)]
     fn splat(self, value: u16) -> __m128i {
@@ -94,45 +92,9 @@ impl Steps for Avx2 {
         bytemuck::cast(halves)
     }
 
-    /// Moves the marked bytes together, each with its place, and packs them as if they were dense.
     #[inline(always)]
     fn pack_sparse(self, packed: &mut Packed<'_>, words: &Words, marks: &Marks, enough: usize) {
-        let mut bytes: Words = [[0; 8]; _];
-        let mut places = [MaybeUninit::<u16>::uninit(); 8 * (PASS + 1)];
-        let (mut len, mut ahead) = (0, marks[0]);
-        // SAFETY: `self` proves the instructions. Each of `PASS` words adds at most 8 to `len`, and
-        // a store takes 8 from there. The last stores complete the last word that is read.
-        unsafe {
-            let (to_bytes, to_places) = (bytes.as_mut_ptr().cast::<u8>(), places.as_mut_ptr());
-            let mut offsets = _mm_setzero_si128();
-            for (words, &next) in words.as_chunks::<8>().0.iter().zip(&marks[1..]) {
-                let marks = std::mem::replace(&mut ahead, next);
-                for (at, word) in words.iter().enumerate() {
-                    let marks = (marks >> (8 * at)) as u8;
-                    let order = self.indexes_of(marks);
-                    let word = _mm_loadl_epi64(word.as_ptr().cast());
-                    let kept = _mm_shuffle_epi8(word, _mm_packus_epi16(order, order));
-                    _mm_storel_epi64(to_bytes.add(len).cast(), kept);
-                    let places = _mm_add_epi16(_mm_slli_epi16::<3>(order), offsets);
-                    _mm_storeu_si128(to_places.add(len).cast(), places);
-                    offsets = _mm_add_epi16(offsets, _mm_set1_epi16(64));
-                    len += self.ones(marks);
-                }
-            }
-            _mm_storel_epi64(to_bytes.add(len).cast(), _mm_setzero_si128());
-            _mm_storeu_si128(to_places.add(len).cast(), _mm_setzero_si128());
-            packed.push_words(
-                self,
-                &bytes,
-                len.div_ceil(8),
-                enough,
-                #[inline(always)]
-                |word, byte| {
-                    let places = _mm_loadu_si128(to_places.add(8 * word).cast());
-                    _mm_shuffle_epi8(places, _mm_set1_epi16(0x100 + 0x202 * byte as i16))
-                },
-            );
-        }
+        super::avx2_sparse::pack(self, packed, words, marks, enough);
     }
 
     #[inline(always)]

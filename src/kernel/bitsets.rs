@@ -8,14 +8,16 @@ use std::mem::MaybeUninit;
 
 use super::container::{Le64, SPAN, WORDS};
 use super::output::{Output, Position};
-use super::packed::{PASS, Packed};
+use super::packed::{InPage, PASS, Packed};
 use super::steps::Steps;
-use super::widen::widen;
+use super::widen::{AHEAD, LINE, prefetch, widen};
 
 /// Eight words, whose bytes one word can mark.
 type Group = [u64; 8];
 
 const GROUP_BITS: usize = 512;
+/// Up to how many of a word's bytes may be marked, on average, for skipping the rest to pay.
+const SPARSE_BYTES: usize = 4;
 
 /// `words` without their lowest `count` bits.
 #[inline(always)]
@@ -27,14 +29,14 @@ fn without_lowest(words: Group, count: usize) -> Group {
 
 /// The indexes of the set bits from `from` on, or with `EDGES`, of those that start or end a run.
 #[inline(always)]
-fn expand<const EDGES: bool, S: Steps, T: Position>(
-    steps: S,
+fn expand<const EDGES: bool, T: Position>(
+    steps: impl Steps,
     words: &[Le64; WORDS],
     from: usize,
     base: u64,
     out: &mut [MaybeUninit<T>],
 ) -> usize {
-    let mut values = [MaybeUninit::uninit(); _];
+    let mut values = InPage([MaybeUninit::uninit(); _]);
     let mut bits = [Le64::default(); PASS + 1];
     let (start, mut behind) = (from - from % GROUP_BITS, from % GROUP_BITS);
     let (mut before, mut written) = (0, 0);
@@ -67,11 +69,16 @@ fn expand<const EDGES: bool, S: Steps, T: Position>(
             (*bits, *marks) = (words.map(u64::to_le_bytes), steps.nonzero_bytes(words));
             marked += marks.count_ones() as usize;
         }
-        let mut packed = Packed::new(&mut values);
-        if marked > pass.len() * S::SPARSE_BYTES {
-            let offsets =
-                |word, byte| steps.add(steps.splat(64 * word as u16), &[8 * byte as u16; 8]);
-            packed.push_words(steps, &bits, pass.len(), room, offsets);
+        let mut packed = Packed::new(&mut values.0);
+        if marked > pass.len() * SPARSE_BYTES {
+            let wanted = out.as_ptr().wrapping_add(written).wrapping_byte_add(AHEAD);
+            // Memory would be idle while the pass is packed.
+            packed.push_all(steps, &bits, pass.len(), room, |word| {
+                if EDGES {
+                    prefetch(wanted.wrapping_byte_add(2 * word * LINE));
+                    prefetch(wanted.wrapping_byte_add((2 * word + 1) * LINE));
+                }
+            });
         } else if marked > pass.len() {
             steps.pack_sparse(&mut packed, &bits, &marks, room);
         } else if marked > 0 {
@@ -100,7 +107,7 @@ pub(super) fn bitset_edges(
     base: u64,
     out: &mut [MaybeUninit<u64>],
 ) -> usize {
-    let written = expand::<true, _, _>(steps, words, from as usize, base, out);
+    let written = expand::<true, _>(steps, words, from as usize, base, out);
     if written % 2 == 1 {
         out[written].write(base + u64::from(SPAN - 1));
     }
@@ -116,7 +123,7 @@ pub(super) fn bitset_positions<T: Position>(
     base: u64,
     out: Output<'_, T>,
 ) -> (usize, u32) {
-    let written = expand::<false, _, _>(steps, words, from as usize, base, out.0);
+    let written = expand::<false, _>(steps, words, from as usize, base, out.0);
     let next = match out.0.last() {
         Some(_) if written < out.len() => SPAN,
         // SAFETY: all of `out` was written.

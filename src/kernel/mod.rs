@@ -6,6 +6,8 @@
 mod arrays;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx2_sparse;
 mod bitsets;
 mod container;
 mod count;
@@ -25,9 +27,11 @@ pub(crate) use self::dispatch::{
     array_positions, bitset_positions, count_bits, count_in_runs, nth_bit, run_positions,
 };
 pub(crate) use self::entry::{array_ascends, count_ranges, survey_runs};
+#[cfg(target_arch = "x86_64")]
+use self::level::Level;
 #[cfg(any(test, fuzzing))]
 pub use self::level::for_each_kernel;
 pub use self::level::kernel_name;
-pub(crate) use self::level::{Level, level};
+pub(crate) use self::level::level;
 pub use self::output::Range;
 pub(crate) use self::output::{Output, Position, RangeWriter};

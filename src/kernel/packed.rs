@@ -17,6 +17,11 @@ pub(super) type Words = [Le64; PASS + 1];
 /// A bit for each byte of a pass that is not zero, and a word to load ahead.
 pub(super) type Marks = [u64; PASS / 8 + 1];
 
+/// Scratch that starts a page. A store across two is very slow, and stores that
+/// overlap cross the same place many times.
+#[repr(align(4096))]
+pub(super) struct InPage<T>(pub(super) T);
+
 /// The indexes of a pass's set bits. The first `len` are initialized.
 pub(super) struct Packed<'a> {
     values: &'a mut [MaybeUninit<u16>; PASS * 64],
@@ -35,34 +40,38 @@ impl<'a> Packed<'a> {
         unsafe { std::slice::from_raw_parts(self.values.as_ptr().cast(), self.len) }
     }
 
+    /// Appends the first `count` of `values`.
+    ///
+    /// # Safety
+    /// There is room for eight more values, and `count` is at most eight.
+    #[inline(always)]
+    pub(super) unsafe fn push(&mut self, values: [u16; 8], count: usize) {
+        let end = self.values.as_mut_ptr().wrapping_add(self.len);
+        // SAFETY: the caller's promise.
+        unsafe { end.cast::<[u16; 8]>().write(values) };
+        self.len += count;
+    }
+
     /// Appends `offsets` plus the index of each set bit of `byte`.
     ///
     /// # Safety
     /// There is room for eight more values.
     #[inline(always)]
-    unsafe fn push_byte<S: Steps>(&mut self, steps: S, byte: u8, offsets: S::Eight) {
-        let indexes = steps.values(steps.add(offsets, &BIT_INDEXES.0[usize::from(byte)]));
+    pub(super) unsafe fn push_byte<S: Steps>(&mut self, steps: S, byte: u8, offsets: S::Eight) {
+        let indexes = steps.add(offsets, &BIT_INDEXES.0[usize::from(byte)]);
         // SAFETY: the caller's promise.
-        unsafe {
-            self.values
-                .as_mut_ptr()
-                .add(self.len)
-                .cast::<[u16; 8]>()
-                .write(indexes)
-        };
-        self.len += steps.ones(byte);
+        unsafe { self.push(steps.values(indexes), steps.ones(byte)) };
     }
 
-    /// Appends the bits of the first `count` words, or enough of them to make `enough` values.
-    /// `offsets` gives the index of a byte's lowest bit, from the places of its word and of itself.
+    /// Has `push` append the bits of the first `count` words, or of enough to make `enough` values.
+    /// It gets each word with its index, and there is room for 64 values.
     #[inline(always)]
-    pub(super) fn push_words<S: Steps>(
+    pub(super) fn for_words(
         &mut self,
-        steps: S,
         words: &Words,
         count: usize,
         enough: usize,
-        offsets: impl Fn(usize, usize) -> S::Eight,
+        push: impl Fn(&mut Self, usize, u64),
     ) {
         let enough = enough.min(self.values.len() - 63);
         let mut ahead = u64::from_le_bytes(words[0]);
@@ -70,12 +79,39 @@ impl<'a> Packed<'a> {
             if self.len >= enough {
                 break;
             }
-            let word = std::mem::replace(&mut ahead, u64::from_le_bytes(words[at + 1]));
-            for byte in 0..8 {
-                // SAFETY: there was room for 64, and each byte adds at most eight.
-                unsafe { self.push_byte(steps, (word >> (8 * byte)) as u8, offsets(at, byte)) };
-            }
+            push(
+                self,
+                at,
+                std::mem::replace(&mut ahead, u64::from_le_bytes(words[at + 1])),
+            );
         }
+    }
+
+    /// Appends the bits of the first `count` words, or of enough to make `enough` values.
+    /// `meanwhile` is called with the index of each.
+    #[inline(always)]
+    pub(super) fn push_all(
+        &mut self,
+        steps: impl Steps,
+        words: &Words,
+        count: usize,
+        enough: usize,
+        meanwhile: impl Fn(usize),
+    ) {
+        self.for_words(
+            words,
+            count,
+            enough,
+            #[inline(always)]
+            |packed, at, word| {
+                meanwhile(at);
+                let first = steps.splat(64 * at as u16);
+                for (place, byte) in (0..).zip(word.to_le_bytes()) {
+                    // SAFETY: there was room for 64, and each byte adds at most eight.
+                    unsafe { packed.push_byte(steps, byte, steps.add(first, &[8 * place; 8])) };
+                }
+            },
+        );
     }
 
     /// Appends the bits of the marked bytes, or enough of them to make `enough` values.

@@ -47,9 +47,6 @@ pub(super) trait Steps: Copy {
     /// Eight 16-bit values in a register.
     type Eight: Copy;
 
-    /// Up to how many of a word's bytes may be marked, on average, for skipping the rest to pay.
-    const SPARSE_BYTES: usize;
-
     fn splat(self, value: u16) -> Self::Eight;
 
     fn add(self, left: Self::Eight, right: &[u16; 8]) -> Self::Eight;
@@ -164,8 +161,6 @@ pub(super) struct Scalar;
 
 impl Steps for Scalar {
     type Eight = [u16; 8];
-
-    const SPARSE_BYTES: usize = 4;
 
     #[inline(always)]
     fn splat(self, value: u16) -> [u16; 8] {

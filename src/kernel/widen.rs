@@ -7,13 +7,13 @@ use super::steps::{Steps, WIDE, widen_each};
 
 /// The size of a vector store. One that crosses a multiple of this takes twice as long.
 const VECTOR: usize = 32;
-const LINE: usize = 64;
+pub(super) const LINE: usize = 64;
 /// How many bytes ahead of the stores their lines are asked for.
-const AHEAD: usize = 2048;
+pub(super) const AHEAD: usize = 2048;
 
 /// Asks for the cache line at `address`, which need not be valid.
 #[inline(always)]
-fn prefetch<T>(address: *const T) {
+pub(super) fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 has the instruction, and it never faults.
     unsafe {
