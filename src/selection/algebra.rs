@@ -1,14 +1,16 @@
 //! And, or and and-not, container by container.
 //!
-//! A container that has no partner, or a full one, is copied or dropped. Two small ones are merged
-//! as runs. Any other pair is combined as bitsets, which costs the same whatever they hold.
+//! A container that has no partner, or a full one, is copied or dropped. An array that the result
+//! lies within is filtered. Two small containers are merged as runs.
+//! Any other pair is combined as bitsets, which costs the same whatever they hold.
 
 use super::Selection;
 use super::builder::{Builder, append_run};
+use super::cursor::contains;
 use super::store::Part;
 use crate::bitmap::Stored;
 use crate::error::Result;
-use crate::kernel::{Container, Run, SPAN, WORDS, run_bounds};
+use crate::kernel::{Container, Le16, Run, SPAN, WORDS, run_bounds};
 
 /// Up to this many bytes of containers, going through their runs beats going through a bitset.
 pub(super) const SMALL: usize = 512;
@@ -52,6 +54,13 @@ fn combine(
     let mut builder = Builder::default();
     let mut runs = Vec::new();
     let (left, right) = (&*left.0, &*right.0);
+    // The likely size. Growing to it would copy the result several times.
+    let bytes = match (keeps_left, keeps_right) {
+        (true, true) => left.data.len().max(right.data.len()),
+        (true, false) => left.data.len(),
+        _ => left.data.len().min(right.data.len()),
+    };
+    builder.reserve(0, bytes + bytes / 16)?;
     let (mut at_left, mut at_right) = (0, 0);
     loop {
         match (left.get(at_left), right.get(at_right)) {
@@ -94,6 +103,16 @@ fn combine_pair(
     } else {
         None
     };
+    // Likewise for the values of an array, if the other side can add none to them.
+    let within_left = (operation(0, 1) == 0).then(|| (left, right, operation(0b11, 0b10)));
+    let within_right = (operation(1, 0) == 0).then(|| (right, left, operation(0b10, 0b11)));
+    let within = within_left.into_iter().chain(within_right);
+    if beside_full.is_none()
+        && let Some((within, other, fates)) = within.min_by_key(|(side, ..)| side.cardinality)
+        && let Container::Array(values) = within.container
+    {
+        return filter_array(builder, values, other, fates);
+    }
     match beside_full {
         Some((_, _, 0b00)) => Ok(()),
         Some((other, _, 0b10)) => builder.push(other),
@@ -103,21 +122,54 @@ fn combine_pair(
             builder.push_runs(left.key, runs)
         }
         _ => {
-            let (mut words, mut others) = ([0; WORDS], [0; WORDS]);
-            for (stored, words) in [(left, &mut words), (right, &mut others)] {
-                Part {
-                    stored,
-                    from: 0,
-                    to: SPAN,
+            let mut words = to_words(left);
+            if let Container::Bitset(others) = right.container {
+                for (word, &other) in words.iter_mut().zip(others) {
+                    *word = operation(*word, u64::from_le_bytes(other));
                 }
-                .set_bits(words, 0);
-            }
-            for (word, &other) in words.iter_mut().zip(&others) {
-                *word = operation(*word, other);
+            } else {
+                for (word, &other) in words.iter_mut().zip(&to_words(right)) {
+                    *word = operation(*word, other);
+                }
             }
             builder.push_words(left.key, &mut words)
         }
     }
+}
+
+/// Keeps a value that `other` lacks if bit 0 of `fates` is set, and one that it has if bit 1 is.
+fn filter_array(
+    builder: &mut Builder,
+    values: &[Le16],
+    other: Stored<'_>,
+    fates: u64,
+) -> Result<()> {
+    /// A binary search costs about as much as setting the bits of this many bytes of a container.
+    const SEARCH: usize = 32;
+    let keeps = |found: u64| fates >> (found & 1) & 1 != 0;
+    match other.container {
+        Container::Bitset(words) => builder.push_kept(other.key, values, |value| {
+            keeps(u64::from_le_bytes(words[usize::from(value / 64)]) >> (value % 64))
+        }),
+        container if values.len() * SEARCH <= container.bytes().len() + SMALL => {
+            builder.push_kept(other.key, values, |value| {
+                keeps(contains(container, value.into()).into())
+            })
+        }
+        _ => {
+            let words = to_words(other);
+            builder.push_kept(other.key, values, |value| {
+                keeps(words[usize::from(value / 64)] >> (value % 64))
+            })
+        }
+    }
+}
+
+#[inline(always)]
+fn to_words(stored: Stored<'_>) -> [u64; WORDS] {
+    let (mut words, from, to) = ([0; WORDS], 0, SPAN);
+    Part { stored, from, to }.set_bits(&mut words, 0);
+    words
 }
 
 /// Sweeps over the places where either side's runs start or end.

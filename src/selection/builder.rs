@@ -81,6 +81,40 @@ impl Builder {
         }
     }
 
+    /// Adds those of an array's `values` that `keeps` accepts. There may be none.
+    #[inline]
+    pub(super) fn push_kept(
+        &mut self,
+        key: u64,
+        values: &[Le16],
+        keeps: impl Fn(u16) -> bool,
+    ) -> Result<()> {
+        let mut kept = std::mem::take(&mut self.values);
+        kept.clear();
+        for values in values.chunks(64) {
+            let verdict = |marks, &value| marks << 1 | u64::from(keeps(u16::from_le_bytes(value)));
+            let mut marks = values.iter().rfold(0u64, verdict);
+            kept.extend((0..marks.count_ones()).map(|_| {
+                let at = marks.trailing_zeros() as usize;
+                marks &= marks - 1;
+                values[at]
+            }));
+        }
+        let (array, cardinality) = (Container::Array(&kept), kept.len() as u32);
+        if runs_are_smallest(kernel::count_ranges(array) as usize, cardinality) {
+            let mut runs = Vec::new();
+            let lows = kept
+                .iter()
+                .map(|&value| u32::from(u16::from_le_bytes(value)));
+            lows.for_each(|low| append_run(&mut runs, low, low + 1));
+            self.push_as(key, Container::Runs(&runs), cardinality)?;
+        } else if cardinality > 0 {
+            self.push_as(key, array, cardinality)?;
+        }
+        self.values = kept;
+        Ok(())
+    }
+
     /// Adds the set bits of `words`, and leaves them unspecified. There may be none.
     pub(super) fn push_words(&mut self, key: u64, words: &mut [u64; WORDS]) -> Result<()> {
         let words = to_stored(words);
