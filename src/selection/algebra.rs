@@ -1,8 +1,8 @@
 //! And, or and and-not, container by container.
 //!
 //! A container that has no partner, or a full one, is copied or dropped. An array that the result
-//! lies within is filtered. Two small containers are merged as runs.
-//! Any other pair is combined as bitsets, which costs the same whatever they hold.
+//! lies within is filtered. Two small containers are merged as runs. Any other pair is combined as
+//! bitsets, which costs the same whatever they hold.
 
 use super::Selection;
 use super::builder::{Builder, append_run};

@@ -36,7 +36,7 @@ fn hex(text: &str) -> Vec<u8> {
 
 /// Prints even when the test passes, which `eprintln!` does not.
 fn announce(text: &str) {
-    writeln!(stderr(), "{text}").unwrap();
+    stderr().write_all(format!("{text}\n").as_bytes()).unwrap();
 }
 
 /// A process keeps one kernel, so the lower one gets a process of its own.
