@@ -31,8 +31,7 @@ final class LeakScenario {
     LeakScenario scenario = new LeakScenario();
     // The JVM itself grows while it loads and compiles.
     scenario.open(OPENS / 10);
-    jniReferences();
-    String references = jniReferences();
+    long references = jniReferences();
     int descriptors = descriptors();
     long resident = residentBytes();
 
@@ -42,7 +41,9 @@ final class LeakScenario {
     assertEquals(descriptors, descriptors());
     long growth = residentBytes() - resident;
     assertTrue(growth < 64L * OPENS, "the process grew by " + growth + " bytes");
-    assertEquals(references, jniReferences());
+    // The JVM's own come and go by a few, and a leak on any one path would leave thousands.
+    long added = jniReferences() - references;
+    assertTrue(added < 200, added + " more JNI references");
     System.out.println("nothing leaked");
   }
 
@@ -83,8 +84,8 @@ final class LeakScenario {
         .sum();
   }
 
-  /** The line of a thread dump that counts global references. */
-  private static String jniReferences() throws JMException {
+  /** The global references, strong and weak, that a thread dump counts. */
+  private static long jniReferences() throws JMException {
     Object dump =
         ManagementFactory.getPlatformMBeanServer()
             .invoke(
@@ -94,7 +95,9 @@ final class LeakScenario {
                 new String[] {String[].class.getName()});
     return Arrays.stream(dump.toString().split("\n"))
         .filter(line -> line.startsWith("JNI global ref"))
-        .findFirst()
-        .get();
+        .flatMap(line -> Arrays.stream(line.split("\\D+")).skip(1))
+        .mapToLong(Long::parseLong)
+        .reduce(Long::sum)
+        .getAsLong();
   }
 }
