@@ -259,7 +259,7 @@ rowsift_status rowsift_selection_from_bitmap(const uint8_t *bytes,
 // The positions in any of `ranges`, which may be unsorted and may overlap.
 //
 // INVALID_ARGUMENT if a range ends before it starts. LIMIT_EXCEEDED if the ranges cross more than
-// 2^22 multiples of 65,536, which takes a single range of over 2^38 positions.
+// 2^22 multiples of 65,536, as one range of more than 2^38 positions can.
 rowsift_status rowsift_selection_from_ranges(const rowsift_range *ranges,
                                              size_t count,
                                              rowsift_selection **out,
@@ -514,8 +514,8 @@ rowsift_status rowsift_parquet_options_set_verify_checksums(rowsift_parquet_opti
 
 // Sets the most bytes that are fetched before they are needed, merged gaps included.
 //
-// The default is 32 MiB for a source. For a path or memory it is 256 KiB, or 8 MiB with threads.
-// It never exceeds a quarter of the memory limit.
+// The default is 64 MiB for a source. For a path or memory it is 256 KiB, or 8 MiB with threads.
+// It never exceeds an eighth of the memory limit.
 rowsift_status rowsift_parquet_options_set_read_ahead(rowsift_parquet_options *options,
                                                       size_t bytes,
                                                       rowsift_error *error);
