@@ -89,8 +89,8 @@ class SparkIT {
       spark.sql("SET spark.paimon.rowsift.mode=on");
       Arrays.stream(EXTRACTIONS).forEach(query -> answer(spark, query));
       if (withJar) {
-        spark.sql("SET spark.paimon.rowsift.memory-limit=1kb");
-        spark.sql("SET spark.paimon.scan.ignore-corrupt-files=true");
+        spark.sql("SET `spark.paimon.rowsift.memory-limit`=1kb");
+        spark.sql("SET `spark.paimon.scan.ignore-corrupt-files`=true");
         String failure =
             assertThrows(SparkException.class, () -> answer(spark, NATIVE_QUERIES[0])).getMessage();
         assertTrue(failure.contains("RowsiftReadError"), failure);
