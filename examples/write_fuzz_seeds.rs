@@ -14,6 +14,7 @@ use std::error::Error;
 use std::fs;
 use std::path::PathBuf;
 
+use arrow::array::StringArray;
 use parquet::data_type::{ByteArrayType, Int96Type};
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
@@ -31,6 +32,15 @@ fn main() -> Result<(), Box<dyn Error>> {
         write::declared::<Int96Type>("int96 a", &instants, write::pages_of(4)),
         write::declared::<ByteArrayType>("binary a (DECIMAL(9,2))", &decimals, write::pages_of(4)),
     ];
+    // Pages that are small as stored, and long enough for the loops that only long pages reach.
+    let texts = (0..900).map(|n| format!("{0:1$}", n % 7, n % 5 * 14));
+    let texts = write::column("text", StringArray::from_iter_values(texts));
+    for codec in &write::codecs()[1..] {
+        files.push(write::file(
+            &texts,
+            write::pages_of(900).set_compression(*codec),
+        ));
+    }
     while files.len() < FILES {
         let (columns, depth) = (rng.random_range(1..=2), rng.random_range(0..=2));
         let fields = (0..columns).map(|n| generate::field(rng, &format!("c{n}"), depth));

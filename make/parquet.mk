@@ -53,4 +53,4 @@ bench-engines: native parquet-inputs
 
 # Draws what the two benchmarks last recorded.
 parquet-chart: python-env
-	$(PYTHON) bench/python/chart.py $(PARQUET_INPUTS) docs/parquet-benchmark.svg
+	$(PYTHON) bench/python/chart.py $(PARQUET_INPUTS) docs/benchmarks/parquet.svg
