@@ -52,7 +52,8 @@ public final class SelectionReader implements PrimitiveIterator.OfLong, AutoClos
     if (buffer.length < wanted) {
       index = 0;
       limit = 0;
-      buffer = new long[wanted];
+      // Two sizes only: an array for each doubling would cost a short walk more than its reads.
+      buffer = new long[wanted <= 2 * LEAST_FILL ? 2 * LEAST_FILL : MOST_FILL];
     }
     int count = read(buffer, 0, wanted);
     limit = count;
