@@ -15,7 +15,7 @@ import org.openjdk.jmh.util.ListStatistics;
 
 /** Has JMH time the ways of one case, each in JVMs of its own that take turns with the others. */
 final class Timer {
-  private static final int FORKS = Integer.getInteger("forks", 2);
+  private static final int FORKS = Integer.getInteger("forks", 1);
   private static final int ITERATIONS = 5;
 
   private final ChainedOptionsBuilder options;
