@@ -19,6 +19,7 @@ pub(super) struct Tag {
     /// 255 if the length or the distance is stored in a way that only [`any`] reads.
     pub(super) len: u8,
     /// 1 for a literal, so that adding it to the distance gives 0 only for an invalid copy.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     pub(super) is_literal: u8,
     high_bits: u16,
     stored_bits: u32,
