@@ -27,7 +27,9 @@ class FlinkIT {
         + " 'fields.id.kind' = 'sequence', 'fields.id.start' = '1', 'fields.id.end' = '"
         + ROWS
         + "',"
-        + " 'rows-per-second' = '1000000', 'number-of-rows' = '" + ROWS + "')",
+        + " 'rows-per-second' = '1000000', 'number-of-rows' = '"
+        + ROWS
+        + "')",
     "CREATE TABLE t (id INT, part INT, amount DECIMAL(24, 3), note STRING, placed TIMESTAMP(9),"
         + " tags ARRAY<INT>, p ROW<x INT, y STRING>, m MAP<STRING, INT>) PARTITIONED BY (part)"
         + " WITH ('parquet.page.row.count.limit' = '1000')",
@@ -109,7 +111,8 @@ class FlinkIT {
   private static Jvm jvm() {
     return new Jvm()
         .flags(
-            Jvm.QUICK_START, "-Drowsift.mode=required",
+            Jvm.QUICK_START,
+            "-Drowsift.mode=required",
             "--add-opens=java.base/java.lang=ALL-UNNAMED",
             "--add-opens=java.base/java.util=ALL-UNNAMED");
   }

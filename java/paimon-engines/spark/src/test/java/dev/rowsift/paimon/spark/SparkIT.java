@@ -118,10 +118,16 @@ class SparkIT {
     Path jar = Jvm.home(RowsiftPaimon.class);
     install(Paths.get(System.getenv("SPARK_HOME")), jar);
     String[] flags = JavaModuleOptions.defaultModuleOptionArray();
-    List<String> stock = new Jvm().flags(flags).flags(Jvm.QUICK_START).without(jar).run(0, SparkIT.class, "" + warehouse);
+    List<String> stock =
+        new Jvm()
+            .flags(flags)
+            .flags(Jvm.QUICK_START)
+            .without(jar)
+            .run(0, SparkIT.class, "" + warehouse);
     List<String> ours =
         new Jvm()
-            .flags(flags).flags(Jvm.QUICK_START)
+            .flags(flags)
+            .flags(Jvm.QUICK_START)
             .without(jar)
             .first(jar)
             .run(0, SparkIT.class, "" + warehouse, "" + jar);

@@ -102,9 +102,7 @@ class ActivationIT {
   private static Jvm jvm() {
     return new Jvm()
         .flags(
-            Jvm.QUICK_START,
-            "-Drowsift.mode=on",
-            "-Dorg.slf4j.simpleLogger.log.dev.rowsift=info");
+            Jvm.QUICK_START, "-Drowsift.mode=on", "-Dorg.slf4j.simpleLogger.log.dev.rowsift=info");
   }
 
   private static Path jar() throws Exception {
