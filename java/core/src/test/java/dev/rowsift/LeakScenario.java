@@ -9,6 +9,7 @@ import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Arrays;
@@ -32,13 +33,16 @@ final class LeakScenario {
     // The JVM itself grows while it loads and compiles.
     scenario.open(OPENS / 10);
     long references = jniReferences();
-    int descriptors = descriptors();
+    try (ParquetFile file = ParquetFile.open(scenario.path)) {
+      assertEquals(200, file.rows());
+      assertEquals(1, scenario.descriptors());
+    }
     long resident = residentBytes();
 
     scenario.open(OPENS);
 
     assertEquals(0, Rowsift.liveNativeBytes());
-    assertEquals(descriptors, descriptors());
+    assertEquals(0, scenario.descriptors());
     long growth = residentBytes() - resident;
     assertTrue(growth < 64L * OPENS, "the process grew by " + growth + " bytes");
     // The JVM's own come and go by a few, and a leak on any one path would leave thousands.
@@ -73,8 +77,17 @@ final class LeakScenario {
     }
   }
 
-  private static int descriptors() {
-    return new File("/proc/self/fd").list().length;
+  /** Those of the Parquet file alone, since the JVM opens files of its own at any moment. */
+  private int descriptors() throws IOException {
+    int count = 0;
+    for (File descriptor : new File("/proc/self/fd").listFiles()) {
+      try {
+        count += Files.isSameFile(descriptor.toPath(), path) ? 1 : 0;
+      } catch (NoSuchFileException closedMeanwhile) {
+        continue;
+      }
+    }
+    return count;
   }
 
   private static long residentBytes() throws IOException {
