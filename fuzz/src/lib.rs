@@ -47,8 +47,20 @@ pub fn parse_then_use(input: &[u8], format: Format) {
             let moved = set.slice((*seed).into(), u64::MAX);
             let other = Selection::from_ranges(moved.ranges()).unwrap();
             check::algebra((&selection, set), (&other, &moved));
+            let unlike = Set::from_recipe(&recipe(random)[..1], u32::MAX.into());
+            let other = Selection::from_ranges(unlike.ranges()).unwrap();
+            check::algebra((&other, &unlike), (&selection, set));
         }
     });
+}
+
+fn recipe(random: &mut SmallRng) -> [Stretch; 3] {
+    let mut recipe: [Stretch; 3] = random.random();
+    let smaller = random.random_range(0..8);
+    recipe
+        .iter_mut()
+        .for_each(|[.., count, _]| *count >>= smaller);
+    recipe
 }
 
 /// Now and then writes a new, valid input for mutation to start from, and returns its length.
@@ -57,11 +69,7 @@ pub fn generate(room: &mut [u8], format: Format, seed: u32) -> Option<usize> {
     if !random.random_ratio(1, 100) {
         return None;
     }
-    let mut recipe: [Stretch; 3] = random.random();
-    let smaller = random.random_range(0..8);
-    recipe
-        .iter_mut()
-        .for_each(|[.., count, _]| *count >>= smaller);
+    let recipe = recipe(random);
     let narrow = format == Format::Roaring32 || random.random();
     let most = if narrow { u32::MAX.into() } else { u64::MAX };
     let set = Set::from_recipe(&recipe[..random.random_range(1..=3)], most);

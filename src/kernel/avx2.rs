@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::{MaybeUninit, transmute};
 
-use super::container::{Le16, Run};
+use super::container::{Le16, Run, Span};
 use super::output::Position;
 use super::packed::{Marks, Packed, Words};
 use super::steps::{BIT_INDEXES, LANES, MANY, Scalar, Steps, WIDE, widen_each};
@@ -144,6 +144,53 @@ impl Steps for Avx2 {
         // SAFETY: `self` proves the instructions, and `to` is 32 bytes.
         unsafe { _mm256_storeu_si256(to.as_mut_ptr().cast(), pairs) };
         count
+    }
+
+    #[inline(always)]
+    fn tally<const RANK: bool, T: Span, const N: usize>(
+        self,
+        values: &[Le16],
+        others: &[T; N],
+        hits: &mut [u16; WIDE],
+    ) {
+        let lanes: __m256i = bytemuck::cast(values.first_chunk().copied().unwrap_or_else(|| {
+            let mut padded = [[0; 2]; WIDE];
+            padded[..values.len()].copy_from_slice(values);
+            padded
+        }));
+        let mut sums = bytemuck::cast(*hits);
+        for other in others {
+            let [start, extra] = other.start_and_extra();
+            // SAFETY: `self` proves the instructions.
+            unsafe {
+                let splat = |value: u16| bytemuck::cast([value; WIDE]);
+                let excess = match RANK {
+                    true => _mm256_subs_epu16(lanes, splat(other.highest())),
+                    false => _mm256_subs_epu16(_mm256_sub_epi16(lanes, splat(start)), splat(extra)),
+                };
+                sums = _mm256_sub_epi16(sums, _mm256_cmpeq_epi16(excess, splat(0)));
+            }
+        }
+        *hits = bytemuck::cast(sums);
+    }
+
+    #[inline(always)]
+    fn keep(
+        self,
+        values: &[Le16; LANES],
+        marks: &[u16; LANES],
+        wanted: u16,
+        to: &mut [Le16; LANES],
+    ) -> usize {
+        // SAFETY: `self` proves the instructions.
+        unsafe {
+            let equal = _mm_cmpeq_epi16(bytemuck::cast(*marks), self.splat(wanted));
+            let kept = _mm_movemask_epi8(_mm_packs_epi16(equal, equal)) as u8;
+            let lows = _mm_mullo_epi16(self.indexes_of(kept), self.splat(0x0202));
+            let order = _mm_add_epi16(lows, self.splat(0x0100));
+            *to = bytemuck::cast(_mm_shuffle_epi8(bytemuck::cast(*values), order));
+            self.ones(kept)
+        }
     }
 
     #[inline(always)]

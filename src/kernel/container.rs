@@ -73,3 +73,35 @@ pub(crate) fn run_bounds(run: Run) -> (u32, u32) {
 pub(crate) fn run_of(start: u32, end: u32) -> Run {
     (start | (end - start - 1) << 16).to_le_bytes()
 }
+
+/// Consecutive values: one of an array, or a run.
+pub(crate) trait Span: Copy {
+    /// The first value, and how many follow it.
+    fn start_and_extra(self) -> [u16; 2];
+
+    /// The first value, and the value after the last.
+    #[inline(always)]
+    fn bounds(self) -> (u32, u32) {
+        let [start, extra] = self.start_and_extra().map(u32::from);
+        (start, start + extra + 1)
+    }
+
+    #[inline(always)]
+    fn highest(self) -> u16 {
+        (self.bounds().1 - 1) as u16
+    }
+}
+
+impl Span for Le16 {
+    #[inline(always)]
+    fn start_and_extra(self) -> [u16; 2] {
+        [u16::from_le_bytes(self), 0]
+    }
+}
+
+impl Span for Run {
+    #[inline(always)]
+    fn start_and_extra(self) -> [u16; 2] {
+        bytemuck::cast::<_, [Le16; 2]>(self).map(u16::from_le_bytes)
+    }
+}

@@ -4,6 +4,22 @@ use super::container::Le64;
 use super::steps::Steps;
 
 /// How many maximal ranges the set bits make.
+/// [`count_bitset_ranges`], but it may stop at any count from `enough` up.
+#[inline(always)]
+pub(super) fn count_ranges_up_to(steps: impl Steps, words: &[Le64], enough: usize) -> usize {
+    /// A first word, and then whole vectors.
+    const STRIDE: usize = 1 + 128;
+    let (mut ranges, mut open) = (0, 0);
+    for words in words.chunks(STRIDE) {
+        ranges += count_bitset_ranges(steps, words) as usize - usize::from(open & words[0][0]);
+        if ranges >= enough {
+            break;
+        }
+        open = words[words.len() - 1][7] >> 7;
+    }
+    ranges
+}
+
 #[inline(always)]
 pub(super) fn count_bitset_ranges(_: impl Steps, words: &[Le64]) -> u32 {
     let starts = |word: Le64, before: Le64| {

@@ -2,13 +2,14 @@
 
 use std::mem::MaybeUninit;
 
-use super::container::{Le16, Le64, Run, WORDS};
+use super::container::{Container, Le16, Le64, Run, WORDS};
+use super::merge::MergeSpace;
 use super::output::{Output, Position};
 use super::runs::RunSurvey;
 use super::steps::Scalar;
 #[cfg(target_arch = "x86_64")]
 use super::{Level, avx2::Avx2, level};
-use super::{arrays, bitsets, count, runs};
+use super::{arrays, bitsets, count, merge, runs};
 
 macro_rules! dispatch {
     ($(
@@ -49,10 +50,15 @@ dispatch! {
 
     pub(crate) fn count::count_bits(words: &[Le64]) -> u64;
     pub(super) fn count::count_bitset_ranges(words: &Bitset) -> u32;
+    pub(crate) fn count::count_ranges_up_to(words: &Bitset, enough: usize) -> usize;
     pub(crate) fn count::nth_bit(words: &Bitset, from: u32, n: u32) -> Result<u32, u32>;
     pub(super) fn bitsets::bitset_edges(words: &Bitset, from: u32, base: u64, out: &mut Edges) -> usize;
     pub(crate) fn bitsets::bitset_positions<T>(words: &Bitset, from: u32, base: u64, out: Output<'_, T>)
         -> (usize, u32);
+
+    pub(crate) fn merge::sift_array(values: &[Le16], other: Container<'_>, has: bool, space: &mut MergeSpace)
+        -> usize;
+    pub(crate) fn merge::unite_arrays(few: &[Le16], many: &[Le16], space: &mut MergeSpace) -> usize;
 
     pub(super) fn runs::survey_runs(runs: &[Run]) -> Option<RunSurvey>;
     pub(crate) fn runs::count_in_runs(runs: &[Run]) -> u32;

@@ -15,6 +15,7 @@ mod dispatch;
 mod entry;
 pub(crate) mod gather;
 mod level;
+mod merge;
 mod output;
 mod packed;
 mod runs;
@@ -22,9 +23,12 @@ pub(crate) mod snappy;
 mod steps;
 mod widen;
 
-pub(crate) use self::container::{Container, Le16, Le64, Run, SPAN, WORDS, run_bounds, run_of};
+pub(crate) use self::container::{
+    Container, Le16, Le64, Run, SPAN, Span, WORDS, run_bounds, run_of,
+};
 pub(crate) use self::dispatch::{
-    array_positions, bitset_positions, count_bits, count_in_runs, nth_bit, run_positions,
+    array_positions, bitset_positions, count_bits, count_in_runs, count_ranges_up_to, nth_bit,
+    run_positions, sift_array, unite_arrays,
 };
 pub(crate) use self::entry::{array_ascends, count_ranges, survey_runs};
 #[cfg(target_arch = "x86_64")]
@@ -33,5 +37,6 @@ use self::level::Level;
 pub use self::level::for_each_kernel;
 pub use self::level::kernel_name;
 pub(crate) use self::level::level;
+pub(crate) use self::merge::MergeSpace;
 pub use self::output::Range;
 pub(crate) use self::output::{Output, Position, RangeWriter};

@@ -2,11 +2,11 @@
 
 use std::mem::MaybeUninit;
 
-use super::container::{Le16, Run, run_bounds};
+use super::container::{Le16, Run, Span, run_bounds};
 use super::output::Position;
 use super::packed::{Marks, Packed, Words};
 
-/// How many values [`Steps::widen`] takes.
+/// How many values fill a vector, and so how many [`Steps::widen`] takes.
 pub(super) const WIDE: usize = 16;
 /// How many runs, or pairs of neighbours, the other steps take.
 pub(super) const LANES: usize = 8;
@@ -117,6 +117,43 @@ pub(super) trait Steps: Copy {
         for (at, pair) in pairs.into_iter().enumerate() {
             to[len].write([pair as u16, (pair >> 16) as u16]);
             len += usize::from((pair.wrapping_sub(pair << 16) >= 2 << 16) & (at >= done));
+        }
+        len
+    }
+
+    /// Adds to each value's `hits` how many of `others` hold it; or with `RANK`, are not below it.
+    #[inline(always)]
+    fn tally<const RANK: bool, T: Span, const N: usize>(
+        self,
+        values: &[Le16],
+        others: &[T; N],
+        hits: &mut [u16; WIDE],
+    ) {
+        for (hits, &value) in hits.iter_mut().zip(values) {
+            let value = u16::from_le_bytes(value);
+            for other in others {
+                let [start, extra] = other.start_and_extra();
+                *hits += u16::from(match RANK {
+                    true => value <= other.highest(),
+                    false => value.wrapping_sub(start) <= extra,
+                });
+            }
+        }
+    }
+
+    /// Writes the values whose mark is `wanted`, and returns how many.
+    #[inline(always)]
+    fn keep(
+        self,
+        values: &[Le16; LANES],
+        marks: &[u16; LANES],
+        wanted: u16,
+        to: &mut [Le16; LANES],
+    ) -> usize {
+        let mut len = 0;
+        for (&value, &mark) in values.iter().zip(marks) {
+            to[len] = value;
+            len += usize::from(mark == wanted);
         }
         len
     }

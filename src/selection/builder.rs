@@ -7,13 +7,14 @@ use std::sync::Arc;
 
 use super::Selection;
 use super::mask::set_span;
+use super::spans::append_run;
 use super::store::{Entry, Store};
 use crate::bitmap::Stored;
 use crate::error::{Error, Result};
-use crate::kernel::{self, Container, Le16, Le64, Range, RangeWriter, Run, WORDS};
+use crate::kernel::{self, Container, Le16, Le64, Range, RangeWriter, Run, Span, WORDS};
 use crate::kernel::{run_bounds, run_of};
 
-const BITSET_BYTES: usize = WORDS * 8;
+pub(super) const BITSET_BYTES: usize = WORDS * 8;
 
 #[derive(Default)]
 pub(super) struct Builder {
@@ -81,45 +82,27 @@ impl Builder {
         }
     }
 
-    /// Adds those of an array's `values` that `keeps` accepts. There may be none.
-    #[inline]
-    pub(super) fn push_kept(
-        &mut self,
-        key: u64,
-        values: &[Le16],
-        keeps: impl Fn(u16) -> bool,
-    ) -> Result<()> {
-        let mut kept = std::mem::take(&mut self.values);
-        kept.clear();
-        for values in values.chunks(64) {
-            let verdict = |marks, &value| marks << 1 | u64::from(keeps(u16::from_le_bytes(value)));
-            let mut marks = values.iter().rfold(0u64, verdict);
-            kept.extend((0..marks.count_ones()).map(|_| {
-                let at = marks.trailing_zeros() as usize;
-                marks &= marks - 1;
-                values[at]
-            }));
-        }
-        let (array, cardinality) = (Container::Array(&kept), kept.len() as u32);
-        if runs_are_smallest(kernel::count_ranges(array) as usize, cardinality) {
+    /// Adds as many ascending values as an array can hold. There may be none.
+    pub(super) fn push_values(&mut self, key: u64, values: &[Le16]) -> Result<()> {
+        let (array, cardinality) = (Container::Array(values), values.len() as u32);
+        if cardinality == 0 {
+            Ok(())
+        } else if runs_are_smallest(kernel::count_ranges(array) as usize, cardinality) {
             let mut runs = Vec::new();
-            let lows = kept
-                .iter()
-                .map(|&value| u32::from(u16::from_le_bytes(value)));
-            lows.for_each(|low| append_run(&mut runs, low, low + 1));
-            self.push_as(key, Container::Runs(&runs), cardinality)?;
-        } else if cardinality > 0 {
-            self.push_as(key, array, cardinality)?;
+            for (start, end) in values.iter().map(|value| value.bounds()) {
+                append_run(&mut runs, start, end);
+            }
+            self.push_as(key, Container::Runs(&runs), cardinality)
+        } else {
+            self.push_as(key, array, cardinality)
         }
-        self.values = kept;
-        Ok(())
     }
 
     /// Adds the set bits of `words`, and leaves them unspecified. There may be none.
     pub(super) fn push_words(&mut self, key: u64, words: &mut [u64; WORDS]) -> Result<()> {
         let words = to_stored(words);
         let cardinality = kernel::count_bits(words) as u32;
-        let ranges = kernel::count_ranges(Container::Bitset(words)) as usize;
+        let ranges = kernel::count_ranges_up_to(words, BITSET_BYTES / size_of::<Run>());
         if cardinality == 0 {
             Ok(())
         } else if runs_are_smallest(ranges, cardinality) {
@@ -146,17 +129,6 @@ impl Builder {
         release_excess(&mut self.entries);
         release_excess(&mut self.data);
         Selection(Arc::new(Store::new(self.entries, self.data)))
-    }
-}
-
-/// Appends the values `start..end` to runs that start no later, joining where they meet.
-#[inline]
-pub(super) fn append_run(runs: &mut Vec<Run>, start: u32, end: u32) {
-    match runs.last_mut().map(|last| (run_bounds(*last), last)) {
-        Some(((first, reached), last)) if start <= reached => {
-            *last = run_of(first, end.max(reached))
-        }
-        _ => runs.push(run_of(start, end)),
     }
 }
 

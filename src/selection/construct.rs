@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::Selection;
-use super::builder::{Builder, append_run, out_of_memory};
+use super::builder::{Builder, out_of_memory};
+use super::spans::append_run;
 use crate::bitmap::{self, Format};
 use crate::error::{Error, Result};
 use crate::kernel::{Range, Run, SPAN, WORDS};

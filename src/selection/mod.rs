@@ -5,9 +5,11 @@ mod builder;
 mod construct;
 mod cursor;
 mod mask;
+mod pair;
 mod reader;
 mod set;
 mod slice;
+mod spans;
 mod store;
 #[cfg(test)]
 mod tests;

@@ -1,11 +1,14 @@
 //! A window of a selection, moved down to start at 0.
 
 use super::Selection;
-use super::algebra::{SMALL, span};
-use super::builder::{Builder, append_run};
+use super::builder::Builder;
+use super::spans::append_run;
 use crate::bitmap::Stored;
 use crate::error::Result;
-use crate::kernel::{Run, SPAN, WORDS};
+use crate::kernel::{Container, Run, SPAN, Span, WORDS};
+
+/// Up to this many bytes of a container, going through its runs beats going through a bitset.
+const SMALL: usize = 512;
 
 impl Selection {
     /// The positions in the window of `len` from `start`, each less `start`: so a file's own
@@ -53,8 +56,11 @@ impl Selection {
             }
             let shift = (part.stored.key << 16).wrapping_sub(start) as u32;
             let moved = |low: u32| low.clamp(part.from, part.to).wrapping_add(shift);
-            for (first, end) in (0..).map_while(|slot| span(container, slot)) {
-                append_run(runs, moved(first), moved(end));
+            let append = |(first, end)| append_run(runs, moved(first), moved(end));
+            match container {
+                Container::Array(values) => values.iter().map(|v| v.bounds()).for_each(append),
+                Container::Runs(old) => old.iter().map(|run| run.bounds()).for_each(append),
+                Container::Bitset(_) => unreachable!("a bitset is not small"),
             }
         }
         builder.push_runs(key, runs)

@@ -10,7 +10,7 @@ use rowsift_bench::timing::medians;
 use crate::BUDGET;
 use crate::shapes::{ROWS, Shape};
 
-const PAIRS: [(&str, Shape, Shape); 5] = [
+const PAIRS: [(&str, Shape, Shape); 7] = [
     (
         "random 50%, random 90%",
         Shape::Random(0.5),
@@ -35,6 +35,16 @@ const PAIRS: [(&str, Shape, Shape); 5] = [
         "runs of 256, random 1%",
         Shape::Periodic(256, 257),
         Shape::Random(0.01),
+    ),
+    (
+        "runs of 256, runs of 1,000",
+        Shape::Periodic(256, 257),
+        Shape::Periodic(1000, 1300),
+    ),
+    (
+        "runs of 256, random 50%",
+        Shape::Periodic(256, 257),
+        Shape::Random(0.5),
     ),
 ];
 
