@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use super::body::{Body, verify};
+use super::levels::{DEFINITION, REPETITION};
 use super::plain::Counts;
 use super::values::Values;
 use super::{Dense, Levels, StoredPage};
@@ -66,27 +67,26 @@ impl Page {
             chunk.reader.next_wanted(last_tenth) >= rows.end
         });
         let compressed;
-        let (levels, body) = match stored.layout {
-            LevelLayout::Inside(encodings) => {
-                let mut body = Body::new(&stored.body, len, may_stop_early, chunk)?;
-                (Levels::inside(&mut body, encodings, entries, chunk)?, body)
-            }
+        let mut body = match stored.layout {
+            LevelLayout::Inside(_) => Body::new(&stored.body, len, may_stop_early, chunk)?,
             LevelLayout::Ahead {
                 lens: [repetition, definition],
                 values_are_compressed,
             } => {
                 let ahead = repetition + definition;
-                let levels = stored.body[..ahead].split_at(repetition).into();
                 compressed = stored.body.slice(ahead..);
-                let body = match values_are_compressed {
+                match values_are_compressed {
                     true => Body::new(&compressed, len - ahead, may_stop_early, chunk)?,
                     false => Body::uncompressed(compressed.clone()),
-                };
-                (Levels::ahead(levels, entries, chunk)?, body)
+                }
             }
         };
+        let mut levels = Levels::unread(entries, chunk)?;
+        levels.read(REPETITION, stored, &mut body)?;
         let mut page = Self::place(stored, levels, chunk, unread.end)?;
+        // A page that is only counted needs nothing more.
         if stored.rows.is_some() || chunk.reader.next_wanted(unread.start) < page.rows.end {
+            page.levels.read(DEFINITION, stored, &mut body)?;
             let counts = page.select(chunk)?;
             if counts.needed > 0 {
                 page.values = Some(Values::decode(

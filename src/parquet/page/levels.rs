@@ -6,13 +6,15 @@
 use std::ops::Range;
 
 use super::body::{Body, truncated};
-use super::hybrid;
+use super::{StoredPage, hybrid};
 use crate::error::{Error, Result};
 use crate::kernel::gather::{self, BitSlice, Bits};
 use crate::parquet::budget::Lease;
 use crate::parquet::context::ChunkContext;
-use crate::parquet::format::Encoding;
+use crate::parquet::format::{Encoding, LevelLayout};
 
+pub(super) const REPETITION: usize = 0;
+pub(super) const DEFINITION: usize = 1;
 const NAMES: [&str; 2] = ["repetition levels", "definition levels"];
 
 pub(in crate::parquet) struct Levels {
@@ -39,31 +41,43 @@ impl Levels {
         }
     }
 
-    /// Reads the levels at the start of a version 1 page.
-    pub(super) fn inside(
-        body: &mut Body<'_>,
-        encodings: [Encoding; 2],
-        entries: usize,
-        chunk: &ChunkContext,
-    ) -> Result<Self> {
-        Self::decode(entries, chunk, |levels, kind| match encodings[kind] {
-            Encoding::Rle => levels.decode_hybrid(kind, body.take_prefixed(NAMES[kind])?),
-            Encoding::BitPacked => {
-                let len = (entries * levels.width(kind)).div_ceil(8);
-                levels.decode_packed(kind, body.take(len, NAMES[kind])?)
-            }
-            other => Err(Error::corrupt(format_args!(
-                "{} cannot have the encoding {other:?}",
-                NAMES[kind]
-            ))),
-        })
+    /// The levels of a page, of which each kind is still to be [read](Self::read).
+    pub(super) fn unread(entries: usize, chunk: &ChunkContext) -> Result<Self> {
+        let mut levels = Self::new(chunk);
+        levels.reserve(entries)?;
+        levels.entries = entries;
+        Ok(levels)
     }
 
-    /// Reads the two kinds of levels of a version 2 page.
-    pub(super) fn ahead(bytes: [&[u8]; 2], entries: usize, chunk: &ChunkContext) -> Result<Self> {
-        Self::decode(entries, chunk, |levels, kind| {
-            levels.decode_hybrid(kind, bytes[kind])
-        })
+    /// Reads one kind of levels, [`REPETITION`] first: from the start of `body` in a version 1 page,
+    /// and from the stored bytes in a version 2 page.
+    pub(super) fn read(
+        &mut self,
+        kind: usize,
+        page: &StoredPage,
+        body: &mut Body<'_>,
+    ) -> Result<()> {
+        if self.masks[kind].is_empty() {
+            return Ok(());
+        }
+        match page.layout {
+            LevelLayout::Inside(encodings) => self.read_inside(kind, encodings[kind], body)?,
+            LevelLayout::Ahead { lens, .. } => {
+                let start = if kind == REPETITION {
+                    0
+                } else {
+                    lens[REPETITION]
+                };
+                self.decode_hybrid(kind, &page.body[start..][..lens[kind]])?;
+            }
+        }
+        if kind == REPETITION {
+            self.masks[kind].iter_mut().for_each(Bits::invert);
+        } else {
+            let is_full = |mask: &&Bits| gather::count(mask.all()) == self.entries;
+            self.lowest = self.masks[kind].iter().take_while(is_full).count();
+        }
+        Ok(())
     }
 
     pub(in crate::parquet) fn entries(&self) -> usize {
@@ -99,13 +113,13 @@ impl Levels {
         count: usize,
     ) -> Result<()> {
         self.reserve(count)?;
-        for kind in 0..2 {
+        for kind in [REPETITION, DEFINITION] {
             for (level, (out, bits)) in self.masks[kind]
                 .iter_mut()
                 .zip(&from.masks[kind])
                 .enumerate()
             {
-                match kind == 1 && level < from.lowest {
+                match kind == DEFINITION && level < from.lowest {
                     true => out.push_run(true, count),
                     false => gather::extract(bits.slice(first..first + mask.len()), mask, out),
                 }
@@ -132,23 +146,18 @@ impl Levels {
         Ok(())
     }
 
-    fn decode(
-        entries: usize,
-        chunk: &ChunkContext,
-        mut decode: impl FnMut(&mut Self, usize) -> Result<()>,
-    ) -> Result<Self> {
-        let mut levels = Self::new(chunk);
-        levels.reserve(entries)?;
-        levels.entries = entries;
-        for kind in 0..2 {
-            if !levels.masks[kind].is_empty() {
-                decode(&mut levels, kind)?;
+    fn read_inside(&mut self, kind: usize, encoding: Encoding, body: &mut Body<'_>) -> Result<()> {
+        match encoding {
+            Encoding::Rle => self.decode_hybrid(kind, body.take_prefixed(NAMES[kind])?),
+            Encoding::BitPacked => {
+                let len = (self.entries * self.width(kind)).div_ceil(8);
+                self.decode_packed(kind, body.take(len, NAMES[kind])?)
             }
+            other => Err(Error::corrupt(format_args!(
+                "{} cannot have the encoding {other:?}",
+                NAMES[kind]
+            ))),
         }
-        levels.masks[0].iter_mut().for_each(Bits::invert);
-        let is_full = |mask: &&Bits| gather::count(mask.all()) == entries;
-        levels.lowest = levels.masks[1].iter().take_while(is_full).count();
-        Ok(levels)
     }
 
     /// The bits that a level of this kind takes.
