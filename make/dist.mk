@@ -37,6 +37,8 @@ dist: dist-archive dist-jars
 zig-env:
 	@scripts/python-env $(SYSTEM_PYTHON) $(ZIG_VENV) packaging/requirements.txt
 
+# With Zig's defaults, libzstd takes up to a quarter longer to decompress than when GCC builds it.
+dist-x86_64: export CFLAGS_x86_64_unknown_linux_gnu := -fno-unroll-loops -fomit-frame-pointer
 dist-x86_64: zig-env
 	$(ZIGBUILD) --target x86_64-unknown-linux-gnu.$(GLIBC)
 
