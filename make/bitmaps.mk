@@ -37,3 +37,4 @@ fuzz-bitmaps:
 
 lint-fuzz:
 	$(CARGO) fmt --manifest-path fuzz/Cargo.toml --check
+	RUSTFLAGS='--cfg fuzzing' $(CARGO) clippy --locked --manifest-path fuzz/Cargo.toml -- -D warnings
