@@ -76,14 +76,14 @@ pub(crate) fn run_of(start: u32, end: u32) -> Run {
 
 /// Consecutive values: one of an array, or a run.
 pub(crate) trait Span: Copy {
-    /// The first value, and how many follow it.
-    fn start_and_extra(self) -> [u16; 2];
-
     /// The first value, and the value after the last.
+    fn bounds(self) -> (u32, u32);
+
+    /// The first value, and how many follow it.
     #[inline(always)]
-    fn bounds(self) -> (u32, u32) {
-        let [start, extra] = self.start_and_extra().map(u32::from);
-        (start, start + extra + 1)
+    fn start_and_extra(self) -> [u16; 2] {
+        let (start, end) = self.bounds();
+        [start as u16, (end - start - 1) as u16]
     }
 
     #[inline(always)]
@@ -94,14 +94,21 @@ pub(crate) trait Span: Copy {
 
 impl Span for Le16 {
     #[inline(always)]
-    fn start_and_extra(self) -> [u16; 2] {
-        [u16::from_le_bytes(self), 0]
+    fn bounds(self) -> (u32, u32) {
+        let value = u32::from(u16::from_le_bytes(self));
+        (value, value + 1)
     }
 }
 
 impl Span for Run {
     #[inline(always)]
-    fn start_and_extra(self) -> [u16; 2] {
-        bytemuck::cast::<_, [Le16; 2]>(self).map(u16::from_le_bytes)
+    fn bounds(self) -> (u32, u32) {
+        run_bounds(self)
     }
+}
+
+/// How many of the ascending `spans` lie wholly below `low`.
+#[inline]
+pub(crate) fn spans_below(spans: &[impl Span], low: u32) -> usize {
+    spans.partition_point(|span| span.bounds().1 <= low)
 }

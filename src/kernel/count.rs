@@ -3,7 +3,6 @@
 use super::container::Le64;
 use super::steps::Steps;
 
-/// How many maximal ranges the set bits make.
 /// [`count_bitset_ranges`], but it may stop at any count from `enough` up.
 #[inline(always)]
 pub(super) fn count_ranges_up_to(steps: impl Steps, words: &[Le64], enough: usize) -> usize {
@@ -20,6 +19,7 @@ pub(super) fn count_ranges_up_to(steps: impl Steps, words: &[Le64], enough: usiz
     ranges
 }
 
+/// How many maximal ranges the set bits make.
 #[inline(always)]
 pub(super) fn count_bitset_ranges(_: impl Steps, words: &[Le64]) -> u32 {
     let starts = |word: Le64, before: Le64| {

@@ -3,7 +3,7 @@
 //! A block of values is compared with every value or run of the other side that can reach it. That
 //! is more comparisons than a merge makes, but they are vectors, and none decides a branch.
 
-use super::container::{Container, Le16, Span};
+use super::container::{Container, Le16, Span, spans_below};
 use super::steps::{LANES, Steps, WIDE};
 
 /// With over so many of the others for each value, a binary search is quicker than a walk.
@@ -41,11 +41,11 @@ fn locate<const RANK: bool, T: Span>(
 ) {
     if others.len() > SEARCH * values.len() {
         for (answer, &value) in answers.iter_mut().zip(values) {
-            let value = u16::from_le_bytes(value);
-            let below = others.partition_point(|other| other.highest() < value);
+            let value = u32::from(u16::from_le_bytes(value));
+            let below = spans_below(others, value);
             let is_held = others
                 .get(below)
-                .is_some_and(|other| other.bounds().0 <= value.into());
+                .is_some_and(|other| other.bounds().0 <= value);
             *answer = if RANK { below as u16 } else { is_held.into() };
         }
         return;
@@ -85,10 +85,8 @@ pub(super) fn sift_array(
         Container::Array(others) => locate::<false, _>(steps, values, others, found),
         Container::Runs(others) => locate::<false, _>(steps, values, others, found),
         Container::Bitset(words) => {
-            for (found, value) in found
-                .iter_mut()
-                .zip(values.iter().map(|value| value.highest()))
-            {
+            for (found, &value) in found.iter_mut().zip(values) {
+                let value = u16::from_le_bytes(value);
                 let word = u64::from_le_bytes(words[usize::from(value / 64)]);
                 *found = (word >> (value % 64)) as u16 & 1;
             }

@@ -24,7 +24,7 @@ mod steps;
 mod widen;
 
 pub(crate) use self::container::{
-    Container, Le16, Le64, Run, SPAN, Span, WORDS, run_bounds, run_of,
+    Container, Le16, Le64, Run, SPAN, Span, WORDS, run_bounds, run_of, spans_below,
 };
 pub(crate) use self::dispatch::{
     array_positions, bitset_positions, count_bits, count_in_runs, count_ranges_up_to, nth_bit,

@@ -1,7 +1,7 @@
 //! Finding, counting and stepping within one container.
 
 use super::store::Part;
-use crate::kernel::{self, Container, Le16, Le64, Output, Position, Run, SPAN, run_bounds};
+use crate::kernel::{self, Container, Le64, Output, Position, Run, SPAN, run_bounds, spans_below};
 
 /// A place in a container: before every value that is at least `low`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -17,9 +17,9 @@ impl Cursor {
     pub(super) fn at(container: Container<'_>, low: u32) -> Self {
         let slot = match container {
             _ if low == 0 => 0,
-            Container::Array(values) => values_below(values, low),
+            Container::Array(values) => spans_below(values, low),
             Container::Bitset(_) => 0,
-            Container::Runs(runs) => runs_below(runs, low),
+            Container::Runs(runs) => spans_below(runs, low),
         };
         Self { slot, low }
     }
@@ -79,14 +79,6 @@ impl Cursor {
     }
 }
 
-fn values_below(values: &[Le16], low: u32) -> usize {
-    values.partition_point(|&value| u32::from(u16::from_le_bytes(value)) < low)
-}
-
-fn runs_below(runs: &[Run], low: u32) -> usize {
-    runs.partition_point(|&run| run_bounds(run).1 <= low)
-}
-
 /// Like [`kernel::nth_bit`], and also gives the index of the value's run.
 fn nth_in_runs(runs: &[Run], from: u32, n: u32) -> Result<(usize, u32), u32> {
     const STRIDE: usize = 64;
@@ -127,7 +119,7 @@ impl<'a> Part<'a> {
         let container = self.stored.container;
         match Cursor::at(container, self.from).ahead(container).0 {
             rest if self.to == SPAN => rest,
-            Container::Array(values) => Container::Array(&values[..values_below(values, self.to)]),
+            Container::Array(values) => Container::Array(&values[..spans_below(values, self.to)]),
             Container::Bitset(_) => container,
             Container::Runs(runs) => {
                 Container::Runs(&runs[..runs.partition_point(|&run| run_bounds(run).0 < self.to)])

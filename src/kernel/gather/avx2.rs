@@ -4,7 +4,6 @@ use std::arch::x86_64::*;
 
 use super::blocks::Blocks;
 use crate::kernel::avx2::Avx2;
-use crate::kernel::steps::BIT_INDEXES;
 
 /// The widest index that a 32-bit lane holds at any bit offset.
 const WIDEST_UNPACKED: usize = 25;
@@ -57,7 +56,7 @@ impl Blocks for Avx2 {
                 } else {
                     DOUBLED[bits as usize]
                 };
-                let order = _mm_loadu_si128(BIT_INDEXES.0[usize::from(lanes)].as_ptr().cast());
+                let order = self.indexes_of(lanes);
                 let block = _mm256_loadu_si256(from.add(step * 32).cast());
                 let kept = _mm256_permutevar8x32_epi32(block, _mm256_cvtepu16_epi32(order));
                 _mm256_storeu_si256(to.cast(), kept);
