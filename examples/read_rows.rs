@@ -1,40 +1,37 @@
-//! Reads the given rows of a Parquet file into the `arrow` crate's batches, and prints them.
+//! Reads the given rows of the sample file into Arrow's batches, and prints their names.
 //!
-//! usage: read_rows PATH POSITION...
+//! usage: read_rows SAMPLE.parquet POSITION...
 
 use std::error::Error;
 
-use arrow::array::{Array, RecordBatchReader, StructArray};
-use arrow::ffi_stream::{FFI_ArrowArrayStream, RecordBatchStreamReader};
-use arrow::util::display::array_value_to_string;
+use arrow_array::RecordBatchReader;
+use arrow_array::cast::AsArray;
+use arrow_array::types::UInt64Type;
+use roaring::RoaringTreemap;
 use rowsift::{ParquetFile, ParquetOptions, ParquetReader, Selection};
-
-/// rowsift names no version of `arrow` in its API, so any version can import its stream.
-#[allow(unsafe_code)]
-fn import(reader: ParquetReader) -> Result<impl RecordBatchReader, Box<dyn Error>> {
-    let mut stream = reader.into_stream();
-    // SAFETY: `stream` is a live `ArrowArrayStream`, which `from_raw` leaves released.
-    let stream = unsafe { FFI_ArrowArrayStream::from_raw((&raw mut stream).cast()) };
-    Ok(RecordBatchStreamReader::try_new(stream)?)
-}
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut arguments = std::env::args().skip(1);
     let path = arguments
         .next()
-        .ok_or("usage: read_rows PATH POSITION...")?;
-    let positions: Vec<u64> = arguments.map(|n| n.parse()).collect::<Result<_, _>>()?;
+        .ok_or("usage: read_rows SAMPLE.parquet POSITION...")?;
+    let hits: RoaringTreemap = arguments
+        .map(|n| n.parse::<u64>())
+        .collect::<Result<_, _>>()?;
 
     let file = ParquetFile::open_path(path)?;
-    let include = Selection::from_positions(&positions)?;
+    let include = Selection::try_from(&hits)?;
     let mut options = ParquetOptions::new();
     options.position_column("position");
     let reader = ParquetReader::open(&file, Some(&include), None, &options)?;
 
-    for batch in import(reader)? {
-        let rows = StructArray::from(batch?);
-        for row in 0..rows.len() {
-            println!("{}", array_value_to_string(&rows, row)?);
+    let batches: Box<dyn RecordBatchReader + Send> = reader.try_into()?;
+    for batch in batches {
+        let batch = batch?;
+        let names = batch["name"].as_string::<i32>();
+        let positions = batch["position"].as_primitive::<UInt64Type>();
+        for row in 0..batch.num_rows() {
+            println!("  position {}: {}", positions.value(row), names.value(row));
         }
     }
     Ok(())

@@ -196,6 +196,22 @@ typedef struct {
   uint64_t bytes;
 } rowsift_row_group;
 
+// Bytes of a footer. They do not end in a NUL, and live until their file's handle is released.
+typedef struct {
+  // NULL if the footer has none, which is not the same as an empty string.
+  const uint8_t *data;
+  // Their number.
+  size_t len;
+} rowsift_bytes;
+
+// An entry of a footer's key-value metadata.
+typedef struct {
+  // Never absent.
+  rowsift_bytes key;
+  // May be absent.
+  rowsift_bytes value;
+} rowsift_key_value;
+
 // The call succeeded.
 #define ROWSIFT_OK 0
 
@@ -227,10 +243,11 @@ extern "C" {
 // The library's version, such as "1.2.3". The string is static.
 const char *rowsift_version(void);
 
-// The kernels in use: "scalar" or "avx2". A later release may add names. The string is static.
+// The kernels in use: "avx512", "avx2", "avx2-nopext", "neon" or "scalar". A later release may add
+// names. The string is static.
 //
 // They are the best that the processor has. The environment variable ROWSIFT_KERNEL, read on
-// first use, can name a lower one; any other value is ignored.
+// first use, can name another that it has; any other value is ignored.
 const char *rowsift_kernel_name(void);
 
 // The bytes held by every live selection, file, reader and batch in this process.
@@ -411,7 +428,7 @@ rowsift_status rowsift_parquet_file_open_memory(const uint8_t *bytes,
                                                 rowsift_parquet_file **out,
                                                 rowsift_error *error);
 
-// Opens a file of `size` bytes in the host's own file system.
+// Opens a file of `size` bytes in the host's own file system, where a request may cross a network.
 //
 // A host that holds the footer passes it, and nothing is read: either the Thrift FileMetaData, or
 // any run of the file's last bytes that holds it. Otherwise `footer_len` is 0.
@@ -424,14 +441,29 @@ rowsift_status rowsift_parquet_file_open_source(void *context,
                                                 rowsift_parquet_file **out,
                                                 rowsift_error *error);
 
+// The same for a source whose requests are as cheap as a local disk's. It is read as a path is: a
+// little at a time, with no unwanted bytes between pages.
+rowsift_status rowsift_parquet_file_open_local_source(void *context,
+                                                      uint64_t size,
+                                                      rowsift_read_fn read,
+                                                      rowsift_release_fn release,
+                                                      const uint8_t *footer,
+                                                      size_t footer_len,
+                                                      rowsift_parquet_file **out,
+                                                      rowsift_error *error);
+
 // Makes a second handle on `file` that reads through another source, such as one with a query's
-// own credentials. The two share the footer and the offset indexes, and nothing is read.
+// own credentials. The two share the footer and the offset indexes, and nothing is read. Its
+// requests are taken to cross a network.
 rowsift_status rowsift_parquet_file_with_source(const rowsift_parquet_file *file,
                                                 void *context,
                                                 rowsift_read_fn read,
                                                 rowsift_release_fn release,
                                                 rowsift_parquet_file **out,
                                                 rowsift_error *error);
+
+// Releases a file. Its readers keep what they need.
+void rowsift_parquet_file_release(rowsift_parquet_file *file);
 
 // Writes every column, as a struct. A field id is in its field's metadata, as PARQUET:field_id.
 rowsift_status rowsift_parquet_file_schema(const rowsift_parquet_file *file,
@@ -451,8 +483,27 @@ rowsift_status rowsift_parquet_file_row_groups(const rowsift_parquet_file *file,
                                                size_t *count,
                                                rowsift_error *error);
 
-// Releases a file. Its readers keep what they need.
-void rowsift_parquet_file_release(rowsift_parquet_file *file);
+// Writes the length of each row group's pages before compression, as the file's writer states it,
+// or else 0. The order and `*count` are those of rowsift_parquet_file_row_groups.
+rowsift_status rowsift_parquet_file_uncompressed_sizes(const rowsift_parquet_file *file,
+                                                       uint64_t *out,
+                                                       size_t capacity,
+                                                       size_t *count,
+                                                       rowsift_error *error);
+
+// Writes the footer's key-value metadata, in its stored order. A key may repeat. `*count` is the
+// number of entries; if that is more than `capacity`, the status is BUFFER_TOO_SMALL.
+rowsift_status rowsift_parquet_file_key_values(const rowsift_parquet_file *file,
+                                               rowsift_key_value *out,
+                                               size_t capacity,
+                                               size_t *count,
+                                               rowsift_error *error);
+
+// Writes the name of the file's writer, such as "parquet-mr version 1.16.0 (build 402c381)". It may
+// be absent.
+rowsift_status rowsift_parquet_file_created_by(const rowsift_parquet_file *file,
+                                               rowsift_bytes *out,
+                                               rowsift_error *error);
 
 // Makes options with every column and every default.
 rowsift_status rowsift_parquet_options_new(rowsift_parquet_options **out, rowsift_error *error);
@@ -511,6 +562,13 @@ rowsift_status rowsift_parquet_options_set_strings_as_binary(rowsift_parquet_opt
 rowsift_status rowsift_parquet_options_set_verify_checksums(rowsift_parquet_options *options,
                                                             bool enabled,
                                                             rowsift_error *error);
+
+// Finds pages by their headers alone, as if the file had no offset index. An index that disagrees
+// with the pages that are read is dropped anyway. This is for one that is wrong only about pages
+// that a read passes over.
+rowsift_status rowsift_parquet_options_set_ignore_offset_index(rowsift_parquet_options *options,
+                                                               bool enabled,
+                                                               rowsift_error *error);
 
 // Sets the most bytes that are fetched before they are needed, merged gaps included.
 //

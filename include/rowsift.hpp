@@ -124,6 +124,11 @@ std::vector<Element> fetch_all(Function function, Arguments... arguments) {
   return all;
 }
 
+inline std::optional<std::string> copy(rowsift_bytes bytes) {
+  if (!bytes.data) return std::nullopt;
+  return std::string(reinterpret_cast<const char *>(bytes.data), bytes.len);
+}
+
 // C would read a name only up to its first NUL, and so find another column or file.
 inline const char *c_string(const std::string &text) {
   if (text.find('\0') == std::string::npos) return text.c_str();
@@ -258,6 +263,8 @@ class Source {
   // Fills every request's buffer wholly, or throws. The caller of rowsift then gets an Error with
   // the status ROWSIFT_IO and the exception's message.
   virtual void read(const ReadRequest *requests, size_t count) = 0;
+  // Whether a request is as cheap as one to a local disk. ParquetFile::open_source asks once.
+  virtual bool is_local() const { return false; }
 };
 
 namespace detail {
@@ -309,9 +316,10 @@ class ParquetFile : public detail::Handle<rowsift_parquet_file, rowsift_parquet_
   static ParquetFile open_source(const std::shared_ptr<Source> &source,
                                  const uint8_t *footer = nullptr, size_t footer_len = 0) {
     const uint64_t size = detail::present(source)->size();
-    return make(rowsift_parquet_file_open_source, new detail::SharedSource(source), size,
-                detail::read_source, detail::delete_context<detail::SharedSource>, footer,
-                footer_len);
+    const auto open = source->is_local() ? rowsift_parquet_file_open_local_source
+                                         : rowsift_parquet_file_open_source;
+    return make(open, new detail::SharedSource(source), size, detail::read_source,
+                detail::delete_context<detail::SharedSource>, footer, footer_len);
   }
   // The same parsed footer, read through a query's own source.
   ParquetFile with_source(const std::shared_ptr<Source> &source) const {
@@ -326,6 +334,20 @@ class ParquetFile : public detail::Handle<rowsift_parquet_file, rowsift_parquet_
   uint64_t rows() const { return detail::fetch<uint64_t>(rowsift_parquet_file_rows, get()); }
   std::vector<RowGroup> row_groups() const {
     return detail::fetch_all<RowGroup>(rowsift_parquet_file_row_groups, get());
+  }
+  // Of each row group's pages, as the writer states them, or else 0.
+  std::vector<uint64_t> uncompressed_sizes() const {
+    return detail::fetch_all<uint64_t>(rowsift_parquet_file_uncompressed_sizes, get());
+  }
+  std::optional<std::string> created_by() const {
+    return detail::copy(detail::fetch<rowsift_bytes>(rowsift_parquet_file_created_by, get()));
+  }
+  // The footer's key-value metadata, in its stored order. A key may have no value, or repeat.
+  std::vector<std::pair<std::string, std::optional<std::string>>> key_values() const {
+    std::vector<std::pair<std::string, std::optional<std::string>>> all;
+    for (auto entry : detail::fetch_all<rowsift_key_value>(rowsift_parquet_file_key_values, get()))
+      all.emplace_back(*detail::copy(entry.key), detail::copy(entry.value));
+    return all;
   }
 
  private:
@@ -369,6 +391,9 @@ class ParquetOptions
   }
   ParquetOptions &verify_checksums(bool enabled) {
     return set(rowsift_parquet_options_set_verify_checksums, enabled);
+  }
+  ParquetOptions &ignore_offset_index(bool enabled) {
+    return set(rowsift_parquet_options_set_ignore_offset_index, enabled);
   }
   ParquetOptions &read_ahead(size_t bytes) {
     return set(rowsift_parquet_options_set_read_ahead, bytes);

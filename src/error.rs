@@ -33,6 +33,15 @@ struct Details {
     kind: ErrorKind,
     message: String,
     source: Option<Arc<std::io::Error>>,
+    remedy: Option<Remedy>,
+}
+
+/// What might have avoided a failure, where its kind does not say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Remedy {
+    MoreMemory,
+    /// Going through a column's pages in turn, in place of jumping to the wanted ones.
+    PagesInTurn,
 }
 
 impl Error {
@@ -47,6 +56,7 @@ impl Error {
             kind,
             message: message.to_string(),
             source: None,
+            remedy: None,
         }))
     }
 
@@ -66,6 +76,11 @@ impl Error {
         Self::new(ErrorKind::LimitExceeded, message)
     }
 
+    pub(crate) fn out_of_memory(bytes: usize) -> Self {
+        Self::limit_exceeded(format_args!("out of memory: no room for {bytes} bytes"))
+            .with_remedy(Remedy::MoreMemory)
+    }
+
     pub(crate) fn internal(message: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Internal, message)
     }
@@ -74,6 +89,15 @@ impl Error {
         let mut error = Self::new(ErrorKind::Io, &source);
         error.0.source = Some(Arc::new(source));
         error
+    }
+
+    pub(crate) fn with_remedy(mut self, remedy: Remedy) -> Self {
+        self.0.remedy = Some(remedy);
+        self
+    }
+
+    pub(crate) fn remedy(&self) -> Option<Remedy> {
+        self.0.remedy
     }
 
     /// Says where the failure happened, ahead of its cause.

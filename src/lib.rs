@@ -5,6 +5,9 @@
 //!   batches of any file format.
 //! - A [`ParquetReader`] returns the selected rows of a [`ParquetFile`], through the Arrow C
 //!   interfaces, so this crate ties you to no version of `arrow`.
+//! - The feature `arrow-60` converts a [`Batch`] to a `RecordBatch` and a reader to a
+//!   `RecordBatchReader`. The feature `roaring-0_12` converts selections to and from that crate's
+//!   bitmaps. All of these are `TryFrom`.
 //!
 //! ```no_run
 //! use rowsift::{Format, ParquetFile, ParquetOptions, ParquetReader, Selection};
@@ -25,6 +28,7 @@ mod arrow;
 mod bitmap;
 #[allow(unsafe_code)]
 mod c;
+mod columnar;
 mod error;
 #[cfg(feature = "jni")]
 #[allow(unsafe_code)]
@@ -38,13 +42,13 @@ mod selection;
 
 pub use self::arrow::{ArrowArray, ArrowArrayStream, ArrowSchema};
 pub use self::bitmap::{Format, bitmap_to_ranges};
+pub use self::columnar::Batch;
 pub use self::error::{Error, ErrorKind, Result};
 #[cfg(fuzzing)]
 pub use self::kernel::for_each_kernel;
 pub use self::kernel::{Range, kernel_name};
-pub use self::memory::live_bytes;
+pub use self::memory::{MemoryBudget, live_bytes};
 pub use self::parquet::{
-    Batch, Counter, Int96, ParquetFile, ParquetOptions, ParquetReader, ReadRequest, RowGroup,
-    Source,
+    Counter, Int96, ParquetFile, ParquetOptions, ParquetReader, ReadRequest, RowGroup, Source,
 };
 pub use self::selection::{Selection, SelectionReader};

@@ -1,6 +1,7 @@
 //! Turns a panic into an error, so that none leaves the library.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::error::{Error, ErrorKind, Result};
 
@@ -24,6 +25,11 @@ pub(crate) fn catch<T>(kind: ErrorKind, what: &str, body: impl FnOnce() -> Resul
         let text = text.or_else(|| payload.downcast_ref::<&str>().copied());
         Err(Error::new(kind, text.unwrap_or("no message")).within(what))
     })
+}
+
+/// Locks a mutex whose value stays usable after a panic, which has failed its reader already.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Lets tests make an entry point panic. Released builds leave it out.

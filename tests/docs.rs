@@ -89,7 +89,8 @@ fn files_under(directory: &Path, extensions: &[&str]) -> Vec<PathBuf> {
     for entry in fs::read_dir(directory).into_iter().flatten() {
         let path = entry.unwrap().path();
         let extension = path.extension().unwrap_or_default();
-        if path.is_dir() && !path.ends_with("target") {
+        // A page must not quote a build's output, or the examples of an earlier release.
+        if path.is_dir() && !path.ends_with("target") && !path.ends_with("tests/abi") {
             files.extend(files_under(&path, extensions));
         } else if extensions.iter().any(|wanted| extension == *wanted) {
             files.push(path);

@@ -1,4 +1,4 @@
-//! An altered Parquet file, after four bytes that choose how it is read.
+//! An altered Parquet file, after four bytes that choose how it is read, on every kernel.
 //!
 //! It may be refused. Otherwise its batches are valid Arrow, and a selection's rows are those of a
 //! scan. The library must never panic, call it an internal error, hang or outgrow its limit.
@@ -71,6 +71,7 @@ fn read([flags, step, run, batch]: [u8; 4], bytes: &[u8]) -> Result<()> {
     let include = Selection::from_positions(&positions)?;
     options.batch_size(usize::from(batch) + 1);
     options.threads(if flags >> 5 == 7 { 2 } else { 1 });
+    options.ignore_offset_index(flags >> 5 == 6);
     if flag(4) {
         options.read_ahead(0).merge_gap(0);
     }
@@ -103,9 +104,11 @@ fn allow_panics_in_decoders() {
 }
 
 fuzz_target!(init: allow_panics_in_decoders(), |input: &[u8]| {
-    if let Some((&choices, bytes)) = input.split_first_chunk()
-        && let Err(error) = read(choices, bytes)
-    {
-        assert_ne!(error.kind(), ErrorKind::Internal, "{error}");
-    }
+    rowsift::for_each_kernel(|| {
+        if let Some((&choices, bytes)) = input.split_first_chunk()
+            && let Err(error) = read(choices, bytes)
+        {
+            assert_ne!(error.kind(), ErrorKind::Internal, "{error}");
+        }
+    });
 });

@@ -1,42 +1,39 @@
-//! A batch as an `ArrowArray`. Its buffers move into the array, and are not copied.
+//! A batch as Arrow's arrays. Its buffers change owner, and are not copied.
 
-use std::ffi::c_void;
-use std::ptr::{null, null_mut};
+use std::panic::AssertUnwindSafe;
+use std::ptr::NonNull;
 use std::sync::Arc;
 
-use arrow_buffer::MutableBuffer;
+use arrow_buffer::{BooleanBuffer, Buffer, MutableBuffer, NullBuffer};
+use arrow_data::ArrayData;
+use arrow_data::ffi::FFI_ArrowArray;
+use arrow_schema::{DataType as ArrowType, Field as ArrowField, FieldRef, SchemaRef};
+use bytemuck::cast_slice;
 
-use crate::error::Result;
+use super::dictionary;
+use super::schema::schema_of;
+use crate::columnar::{Batch, Column, Values};
+use crate::error::{Error, Result};
 use crate::memory::Charge;
-use crate::parquet::{Batch, Column, DataType, Field, Values, out_of_memory};
+use crate::memory::headroom::Meter;
+
+/// About what a column's array takes beside its buffers, in small pieces.
+const ARRAY_BYTES: usize = 1024;
 
 /// The `struct ArrowArray` of the Arrow C Data Interface. Dropping it releases it, unless a
 /// consumer has moved it out through a pointer.
 #[derive(Debug)]
 #[repr(C)]
 pub struct ArrowArray {
-    length: i64,
-    null_count: i64,
-    offset: i64,
-    n_buffers: i64,
-    n_children: i64,
-    buffers: *mut *const c_void,
-    children: *mut *mut ArrowArray,
-    dictionary: *mut ArrowArray,
-    release: Option<unsafe extern "C" fn(*mut ArrowArray)>,
-    private_data: *mut c_void,
+    _exported: FFI_ArrowArray,
 }
 
-// SAFETY: it owns all that it points to, and none of that belongs to a thread.
-unsafe impl Send for ArrowArray {}
-
-/// What one array owns. A consumer may move a child out, and keep it longer than its parent.
-struct Owned {
-    buffers: [*const c_void; 3],
-    child_pointers: Vec<*mut ArrowArray>,
-    children: Vec<ArrowArray>,
-    _column: Column,
-    _charge: Arc<Charge>,
+impl ArrowArray {
+    /// An array with no `release`, which is also how a stream ends.
+    pub(crate) fn released() -> Self {
+        let _exported = FFI_ArrowArray::empty();
+        Self { _exported }
+    }
 }
 
 impl Batch {
@@ -44,132 +41,126 @@ impl Batch {
     /// [`schema`](crate::ParquetReader::schema).
     ///
     /// # Errors
-    /// [`LimitExceeded`](crate::ErrorKind::LimitExceeded) if memory runs out.
+    /// [`LimitExceeded`](crate::ErrorKind::LimitExceeded) if memory runs out, and
+    /// [`Corrupt`](crate::ErrorKind::Corrupt) for a map with a null key, which Arrow cannot hold.
     pub fn into_arrow(self) -> Result<ArrowArray> {
-        let charge = Arc::new(self.charge);
-        let children = export_all(self.columns, &self.fields, &charge)?;
-        Ok(ArrowArray::of_struct(self.rows, children, &charge))
+        let rows = self.rows;
+        self.export(|schema, columns| {
+            let root = ArrayData::builder(ArrowType::Struct(schema.fields().clone()));
+            // SAFETY: each column has this many rows, and its field's type.
+            let root = unsafe { root.len(rows).child_data(columns).build_unchecked() };
+            let _exported = FFI_ArrowArray::new(&root);
+            Ok(ArrowArray { _exported })
+        })
+    }
+
+    /// Hands its columns to `finish`, which may recurse through them.
+    pub(super) fn export<T>(
+        self,
+        finish: impl FnOnce(&SchemaRef, Vec<ArrayData>) -> Result<T>,
+    ) -> Result<T> {
+        let mut export = Export {
+            charge: Arc::new(self.charge),
+            headroom: Meter::lazy(),
+        };
+        self.fields.walk(|| {
+            let schema = schema_of(&self.fields);
+            finish(schema, export.columns(self.columns, schema.fields())?)
+        })
     }
 }
 
-fn export_all(
-    columns: Vec<Column>,
-    fields: &[Field],
-    charge: &Arc<Charge>,
-) -> Result<Vec<ArrowArray>> {
-    let pairs = columns.into_iter().zip(fields);
-    pairs
-        .map(|(column, field)| export(column, field, charge))
-        .collect()
+struct Export {
+    /// A consumer may keep one column longer than the rest, so each holds this.
+    charge: Arc<Charge>,
+    headroom: Meter,
 }
 
-fn export(mut column: Column, field: &Field, charge: &Arc<Charge>) -> Result<ArrowArray> {
-    let nested =
-        |columns: &mut Vec<Column>| export_all(std::mem::take(columns), field.children(), charge);
-    let children = match (&mut column.values, &field.data_type) {
-        (Values::Repeated { offsets, children }, DataType::Map(_)) => {
-            let entries = offsets[column.len] as usize;
-            vec![ArrowArray::of_struct(entries, nested(children)?, charge)]
+impl Export {
+    fn columns(&mut self, columns: Vec<Column>, fields: &[FieldRef]) -> Result<Vec<ArrayData>> {
+        let pairs = columns.into_iter().zip(fields);
+        pairs
+            .map(|(column, field)| self.column(column, field))
+            .collect()
+    }
+
+    fn column(&mut self, mut column: Column, field: &ArrowField) -> Result<ArrayData> {
+        self.headroom.announce(ARRAY_BYTES, 0)?;
+        if let ArrowType::Dictionary(..) = field.data_type() {
+            dictionary::encode(&mut column)?;
         }
-        (Values::Repeated { children, .. } | Values::Struct(children), _) => nested(children)?,
-        (Values::Fixed(values), DataType::Decimal { .. }) if field.data_type.width() == Some(8) => {
-            *values = widen(values.typed_data())?;
-            Vec::new()
+        let mut children = match (&mut column.values, field.data_type()) {
+            (Values::Struct(children), ArrowType::Struct(fields)) => {
+                self.columns(std::mem::take(children), fields)?
+            }
+            (Values::Repeated { children, .. }, ArrowType::List(element)) => {
+                self.columns(std::mem::take(children), std::slice::from_ref(element))?
+            }
+            (Values::Repeated { children, .. }, ArrowType::Map(entries, _)) => {
+                if children[0].null_count > 0 {
+                    return Err(Error::corrupt(format_args!(
+                        "the map `{}` has a null key, which Arrow cannot hold",
+                        field.name()
+                    )));
+                }
+                let pairs = Column::new(
+                    children[0].len,
+                    None,
+                    Values::Struct(std::mem::take(children)),
+                );
+                vec![self.column(pairs, entries)?]
+            }
+            (Values::Fixed(values), ArrowType::Decimal128(..=18, _)) => {
+                self.headroom.announce(2 * values.len(), 0)?;
+                *values = widen(values.typed_data())?;
+                Vec::new()
+            }
+            _ => Vec::new(),
+        };
+        let owner = Arc::new(AssertUnwindSafe((column, Arc::clone(&self.charge))));
+        let (column, _) = &owner.0;
+        // SAFETY: the bytes are `owner`'s, which never changes again.
+        let lend = |bytes: &[u8]| unsafe {
+            Buffer::from_custom_allocation(NonNull::from(bytes).cast(), bytes.len(), owner.clone())
+        };
+        let buffers = match &column.values {
+            Values::Null | Values::Struct(_) => Vec::new(),
+            Values::Bits(words) => vec![lend(cast_slice(words))],
+            Values::Fixed(values) => vec![lend(values)],
+            Values::Repeated { offsets, .. } => vec![lend(cast_slice(offsets))],
+            Values::Bytes { offsets, data } => vec![lend(cast_slice(offsets)), lend(data)],
+            Values::Codes { codes, .. } => vec![lend(codes)],
+            Values::Entries(_) => unreachable!("they have been given codes"),
+        };
+        if let (Values::Codes { dictionary, .. }, ArrowType::Dictionary(_, entry)) =
+            (&column.values, field.data_type())
+        {
+            let buffers = vec![
+                lend(cast_slice(&dictionary.offsets)),
+                lend(&dictionary.data),
+            ];
+            let entries = ArrayData::builder((**entry).clone()).len(dictionary.len());
+            // SAFETY: a dictionary is laid out as a column of its type, with its strings checked.
+            children.push(unsafe { entries.buffers(buffers).build_unchecked() });
         }
-        _ => Vec::new(),
-    };
-    Ok(ArrowArray::new(column, children, charge))
+        let validity = column.validity.as_ref();
+        let validity =
+            validity.map(|words| BooleanBuffer::new(lend(cast_slice(words)), 0, column.len));
+        let array = ArrayData::builder(field.data_type().clone()).len(column.len);
+        let array = array.buffers(buffers).child_data(children);
+        // SAFETY: a column is laid out as Arrow lays out its type, with its nulls counted and its
+        // strings checked. The tests validate exported arrays in full.
+        Ok(unsafe {
+            let nulls = validity.map(|bits| NullBuffer::new_unchecked(bits, column.null_count));
+            array.nulls(nulls).build_unchecked()
+        })
+    }
 }
 
 /// Few consumers read Arrow's 64-bit decimals.
 fn widen(decimals: &[i64]) -> Result<MutableBuffer> {
     let len = decimals.len() * size_of::<i128>();
-    let mut wide = MutableBuffer::try_with_capacity(len).map_err(|_| out_of_memory(len))?;
+    let mut wide = MutableBuffer::try_with_capacity(len).map_err(|_| Error::out_of_memory(len))?;
     wide.extend(decimals.iter().map(|&decimal| i128::from(decimal)));
     Ok(wide)
-}
-
-impl ArrowArray {
-    /// An array with no `release`, which is also how a stream ends.
-    pub(crate) const fn released() -> Self {
-        Self {
-            length: 0,
-            null_count: 0,
-            offset: 0,
-            n_buffers: 0,
-            n_children: 0,
-            buffers: null_mut(),
-            children: null_mut(),
-            dictionary: null_mut(),
-            release: None,
-            private_data: null_mut(),
-        }
-    }
-
-    fn of_struct(len: usize, children: Vec<Self>, charge: &Arc<Charge>) -> Self {
-        let column = Column {
-            len,
-            null_count: 0,
-            validity: None,
-            values: Values::Struct(Vec::new()),
-        };
-        Self::new(column, children, charge)
-    }
-
-    fn new(column: Column, children: Vec<Self>, charge: &Arc<Charge>) -> Self {
-        let validity = column
-            .validity
-            .as_ref()
-            .map_or(null(), |words| words.as_ptr().cast());
-        let (n_buffers, second, third) = match &column.values {
-            Values::Null => (0, null(), null()),
-            Values::Struct(_) => (1, null(), null()),
-            Values::Bits(words) => (2, words.as_ptr().cast(), null()),
-            Values::Fixed(values) => (2, values.as_ptr().cast(), null()),
-            Values::Repeated { offsets, .. } => (2, offsets.as_ptr().cast(), null()),
-            Values::Bytes { offsets, data } => (3, offsets.as_ptr().cast(), data.as_ptr().cast()),
-        };
-        let (length, null_count) = (column.len as i64, column.null_count as i64);
-        let private = Box::into_raw(Box::new(Owned {
-            buffers: [validity, second, third],
-            child_pointers: Vec::new(),
-            children,
-            _column: column,
-            _charge: Arc::clone(charge),
-        }));
-        // SAFETY: it was just allocated, and nothing else points to it.
-        let owned = unsafe { &mut *private };
-        owned.child_pointers = owned.children.iter_mut().map(std::ptr::from_mut).collect();
-        Self {
-            length,
-            null_count,
-            offset: 0,
-            n_buffers,
-            n_children: owned.children.len() as i64,
-            buffers: owned.buffers.as_mut_ptr(),
-            children: owned.child_pointers.as_mut_ptr(),
-            dictionary: null_mut(),
-            release: Some(release),
-            private_data: private.cast(),
-        }
-    }
-}
-
-unsafe extern "C" fn release(array: *mut ArrowArray) {
-    // SAFETY: the interface passes the array that holds this callback, with its own private data.
-    unsafe {
-        if let Some(array) = array.as_mut().filter(|array| array.release.is_some()) {
-            array.release = None;
-            super::free::<Owned>(array.private_data);
-        }
-    }
-}
-
-impl Drop for ArrowArray {
-    fn drop(&mut self) {
-        if let Some(release) = self.release {
-            // SAFETY: it has not been released.
-            unsafe { release(self) };
-        }
-    }
 }

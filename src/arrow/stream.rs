@@ -1,17 +1,16 @@
 //! A reader as an `ArrowArrayStream`.
 
-use std::ffi::{CString, c_char, c_int, c_void};
+use std::ffi::CString;
 use std::ptr::{null, null_mut};
 
-use super::{ArrowArray, ArrowSchema};
-use crate::error::{Error, ErrorKind, Result};
+use libc::{EINVAL, EIO, ENOMEM, ERANGE, c_char, c_int, c_void};
+
+use super::array::ArrowArray;
+use super::schema::ArrowSchema;
+use crate::columnar::Batch;
+use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::panic;
 use crate::parquet::ParquetReader;
-
-// The interface reports failures as errno values. These three are the same on every system.
-const EIO: c_int = 5;
-const ENOMEM: c_int = 12;
-const EINVAL: c_int = 22;
 
 /// The `struct ArrowArrayStream` of the Arrow C Stream Interface. Dropping it releases it, unless a
 /// consumer has moved it out through a pointer.
@@ -28,7 +27,7 @@ pub struct ArrowArrayStream {
 // SAFETY: it owns a reader, which any thread may use.
 unsafe impl Send for ArrowArrayStream {}
 
-struct Owned {
+struct StreamState {
     reader: ParquetReader,
     last_error: Option<CString>,
 }
@@ -36,7 +35,7 @@ struct Owned {
 impl ParquetReader {
     /// The rest of the read, as a stream.
     pub fn into_stream(self) -> ArrowArrayStream {
-        let owned = Box::new(Owned {
+        let owned = Box::new(StreamState {
             reader: self,
             last_error: None,
         });
@@ -51,12 +50,20 @@ impl ParquetReader {
 
     /// The next batch as an array and its length, or at the end a released array and 0.
     pub(crate) fn next_array(&mut self) -> Result<(ArrowArray, usize)> {
-        let Some(batch) = self.next_batch()? else {
-            return Ok((ArrowArray::released(), 0));
-        };
-        // A batch that is lost here must not be followed by the next one.
-        let rows = batch.rows();
-        self.attempt(|_| Ok((batch.into_arrow()?, rows)))
+        let array = self.next_as(|batch| Ok((batch.rows(), batch.into_arrow()?)))?;
+        Ok(array.map_or_else(
+            || (ArrowArray::released(), 0),
+            |(rows, array)| (array, rows),
+        ))
+    }
+
+    /// The next batch in another form. One that is lost on the way is not followed by the next.
+    pub(super) fn next_as<T>(
+        &mut self,
+        convert: impl FnOnce(Batch) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let batch = self.next_batch()?;
+        self.attempt(|_| batch.map(convert).transpose())
     }
 
     /// Makes later calls fail, after one whose boundary caught a panic.
@@ -81,11 +88,11 @@ impl ArrowArrayStream {
 
 /// # Safety
 /// `stream` is NULL, released, or one of ours that no other thread is using.
-unsafe fn owned<'a>(stream: *mut ArrowArrayStream) -> Option<&'a mut Owned> {
+unsafe fn owned<'a>(stream: *mut ArrowArrayStream) -> Option<&'a mut StreamState> {
     // SAFETY: the caller's promise.
     unsafe {
         let stream = stream.as_ref().filter(|stream| stream.release.is_some())?;
-        stream.private_data.cast::<Owned>().as_mut()
+        stream.private_data.cast::<StreamState>().as_mut()
     }
 }
 
@@ -110,18 +117,22 @@ unsafe fn answer<T>(
             if error.kind() == ErrorKind::Internal {
                 owned.reader.poison();
             }
-            match error.kind() {
-                ErrorKind::InvalidArgument | ErrorKind::Corrupt | ErrorKind::Unsupported => {
-                    (released, EINVAL)
-                }
-                ErrorKind::LimitExceeded => (released, ENOMEM),
-                ErrorKind::Io | ErrorKind::Internal => (released, EIO),
-            }
+            (released, errno(&error))
         }
     };
     // SAFETY: it is writable, and what it held is not ours to drop.
     unsafe { out.write(value) };
     code
+}
+
+/// The interface reports failures as errno values, which consumers turn into their own exceptions.
+fn errno(error: &Error) -> c_int {
+    match error.kind() {
+        ErrorKind::InvalidArgument | ErrorKind::Corrupt | ErrorKind::Unsupported => EINVAL,
+        ErrorKind::LimitExceeded if error.remedy() == Some(Remedy::MoreMemory) => ENOMEM,
+        ErrorKind::LimitExceeded => ERANGE,
+        ErrorKind::Io | ErrorKind::Internal => EIO,
+    }
 }
 
 unsafe extern "C" fn get_schema(stream: *mut ArrowArrayStream, out: *mut ArrowSchema) -> c_int {
@@ -153,7 +164,12 @@ unsafe extern "C" fn release(stream: *mut ArrowArrayStream) {
     unsafe {
         if let Some(stream) = stream.as_mut().filter(|stream| stream.release.is_some()) {
             stream.release = None;
-            super::free::<Owned>(stream.private_data);
+            let owned = Box::from_raw(stream.private_data.cast::<StreamState>());
+            // A release callback has no way to fail.
+            let _ = panic::guard(move || {
+                drop(owned);
+                Ok(())
+            });
         }
     }
 }

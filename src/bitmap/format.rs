@@ -1,9 +1,6 @@
-//! The formats by name, and the way into each one's parser.
+//! The formats by name.
 
-use super::input::Input;
-use super::{deletion_vector, hint, roaring32, roaring64};
-use crate::error::{Error, ErrorKind, Result};
-use crate::kernel::Container;
+use crate::error::{Error, Result};
 
 /// How a bitmap is stored. The caller names it; rowsift never guesses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,50 +52,6 @@ impl Format {
             Self::DeltaInline => "DELTA_INLINE",
         }
     }
-}
-
-/// A valid container in its place. It is not empty, and its runs do not touch.
-#[derive(Clone, Copy)]
-pub(crate) struct Stored<'a> {
-    /// The high 48 bits of its positions.
-    pub(crate) key: u64,
-    pub(crate) container: Container<'a>,
-    pub(crate) cardinality: u32,
-}
-
-/// Takes each container.
-pub(super) trait Visitor: FnMut(Stored<'_>) -> Result<()> {}
-
-impl<F: FnMut(Stored<'_>) -> Result<()>> Visitor for F {}
-
-/// Checks a whole bitmap. `visitor` takes each container, and may have seen some before damage is
-/// found further on.
-pub(crate) fn visit(
-    bytes: &[u8],
-    format: Format,
-    mut visitor: impl FnMut(Stored<'_>) -> Result<()>,
-) -> Result<()> {
-    parse(bytes, format, &mut visitor).map_err(|error| match error.kind() {
-        ErrorKind::Corrupt => hint::explain(&error, bytes, format),
-        _ => error,
-    })
-}
-
-pub(super) fn parse(bytes: &[u8], format: Format, visitor: &mut impl Visitor) -> Result<()> {
-    let mut input = Input::new(bytes);
-    match format {
-        Format::Roaring32 => roaring32::parse(&mut input, 0, visitor)?,
-        Format::Roaring64 => roaring64::parse_portable(&mut input, visitor)?,
-        Format::Roaring64JavaLegacy => roaring64::parse_java_legacy(&mut input, visitor)?,
-        Format::DeletionVector => return deletion_vector::parse_record(bytes, visitor),
-        Format::DeltaInline => return deletion_vector::parse_inline(bytes, visitor),
-    }
-    input.finish()
-}
-
-/// The visitor of a parse that only checks.
-pub(super) fn ignore(_: Stored<'_>) -> Result<()> {
-    Ok(())
 }
 
 /// How many of `bytes` the bitmap can take up. Only a deletion vector may be followed by more.

@@ -1,6 +1,8 @@
 //! Says what bytes are, once they have failed as the format that the caller named.
 
-use super::format::{Format, ignore, parse};
+use super::format::Format;
+use super::keyed::ignore;
+use super::parse::parse;
 use crate::error::Error;
 
 #[cold]

@@ -1,6 +1,8 @@
 //! Stored bytes straight to ranges, in one pass and with no copy.
 
-use super::format::{Format, Stored, visit};
+use super::format::Format;
+use super::keyed::Keyed;
+use super::visit::visit;
 use crate::error::Result;
 use crate::kernel::{self, Output, Range, RangeWriter};
 
@@ -34,15 +36,15 @@ pub(crate) fn write_ranges(bytes: &[u8], format: Format, out: Output<'_, Range>)
         bytes,
         format,
         #[inline(always)]
-        |stored| {
-            let before = writer.push(stored.key << 16, stored.container, 0);
+        |keyed| {
+            let before = writer.push(keyed.key << 16, keyed.container, 0);
             if writer.is_full() {
                 tally
                     .get_or_insert(Tally {
                         count: before,
                         continuing: None,
                     })
-                    .add(stored);
+                    .add(keyed);
             }
             Ok(())
         },
@@ -59,7 +61,7 @@ struct Tally {
 
 impl Tally {
     #[inline(never)]
-    fn add(&mut self, Stored { key, container, .. }: Stored<'_>) {
+    fn add(&mut self, Keyed { key, container, .. }: Keyed<'_>) {
         let joined = self.continuing == Some(key) && container.touches_start();
         let added = kernel::count_ranges(container) as usize - usize::from(joined);
         self.count = self.count.saturating_add(added);

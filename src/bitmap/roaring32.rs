@@ -1,9 +1,10 @@
 //! The standard 32-bit Roaring format, which every other format wraps.
 
-use super::format::{Stored, Visitor};
 use super::input::Input;
+use super::keyed::{Keyed, Visitor};
+use super::rules::Rules;
 use crate::error::{Error, Result};
-use crate::kernel::{self, Container, Le16, Run, SPAN, WORDS, run_bounds, run_of};
+use crate::kernel::{self, Container, Le16, Run, UNIVERSE, WORDS, run_bounds, run_of};
 
 const COOKIE_WITHOUT_RUNS: u32 = 12346;
 const COOKIE_WITH_RUNS: u32 = 12347;
@@ -11,7 +12,7 @@ const COOKIE_WITH_RUNS: u32 = 12347;
 const OFFSETS_FROM: usize = 4;
 
 /// What comes before the containers.
-struct Header<'a> {
+struct Preamble<'a> {
     /// A bit per container, set for runs. Empty if there are none.
     run_flags: &'a [u8],
     /// Each container's key, then its cardinality less one.
@@ -20,15 +21,15 @@ struct Header<'a> {
     offsets: &'a [[u8; 4]],
 }
 
-impl<'a> Header<'a> {
+impl<'a> Preamble<'a> {
     #[inline]
     fn parse(input: &mut Input<'a>) -> Result<Self> {
         let cookie = u32::from_le_bytes(input.field("the cookie")?);
         let (count, run_flags) = if cookie == COOKIE_WITHOUT_RUNS {
             let count = u32::from_le_bytes(input.field("the container count")?);
-            if count > SPAN {
+            if count > UNIVERSE {
                 return Err(Error::corrupt(format_args!(
-                    "the container count is {count}, and at most {SPAN} can exist"
+                    "the container count is {count}, and at most {UNIVERSE} can exist"
                 )));
             }
             (count as usize, &[][..])
@@ -64,12 +65,22 @@ fn offset_count(containers: usize, has_runs: bool) -> usize {
 }
 
 /// Parses one bitmap, whose positions have `bucket` as their high 32 bits.
-pub(super) fn parse(input: &mut Input<'_>, bucket: u32, visitor: &mut impl Visitor) -> Result<()> {
+pub(super) fn parse(
+    input: &mut Input<'_>,
+    bucket: u32,
+    rules: Rules,
+    visitor: &mut impl Visitor,
+) -> Result<()> {
     let size = input.rest().len();
-    let header = Header::parse(input)?;
+    let preamble = Preamble::parse(input)?;
+    let offsets = if rules == Rules::Bare {
+        preamble.offsets
+    } else {
+        &[]
+    };
     let mut least_key = 0;
     let mut joined = Vec::new();
-    for (index, &description) in header.descriptions.iter().enumerate() {
+    for (index, &description) in preamble.descriptions.iter().enumerate() {
         let description = u32::from_le_bytes(description);
         let (key, cardinality) = (description & 0xffff, (description >> 16) + 1);
         if key < least_key {
@@ -81,15 +92,25 @@ pub(super) fn parse(input: &mut Input<'_>, bucket: u32, visitor: &mut impl Visit
         least_key = key + 1;
         let offset = size - input.rest().len();
         let within = |error: Error| error.within(format_args!("container with key {key}"));
-        check_offset(header.offsets.get(index), offset).map_err(within)?;
-        let is_runs = header.is_runs(index);
-        let container = take_container(input, is_runs, cardinality, &mut joined).map_err(within)?;
-        let stored = Stored {
+        check_offset(offsets.get(index), offset).map_err(within)?;
+        let (container, cardinality) = if preamble.is_runs(index) {
+            let stated = (rules != Rules::Checksummed).then_some(cardinality);
+            match take_runs(input, stated, &mut joined).map_err(within)? {
+                ([], _) => continue,
+                (runs, actual) => (Container::Runs(runs), actual),
+            }
+        } else {
+            (
+                take_values(input, cardinality).map_err(within)?,
+                cardinality,
+            )
+        };
+        let keyed = Keyed {
             key: u64::from(bucket) << 16 | u64::from(key),
             container,
             cardinality,
         };
-        visitor(stored)?;
+        visitor(keyed)?;
     }
     Ok(())
 }
@@ -105,26 +126,35 @@ fn check_offset(stated: Option<&[u8; 4]>, actual: usize) -> Result<()> {
     }
 }
 
-/// Takes a container and checks it. Runs that touch are rewritten into `joined`, and a full bitset
-/// becomes one run.
+/// Takes a run container, checks it and counts its values. Runs that touch are rewritten into
+/// `joined`. With no `stated` cardinality to meet, there may be no runs.
 #[inline(always)]
-fn take_container<'a: 'b, 'b>(
+fn take_runs<'a: 'b, 'b>(
     input: &mut Input<'a>,
-    is_runs: bool,
-    cardinality: u32,
+    stated: Option<u32>,
     joined: &'b mut Vec<Run>,
-) -> Result<Container<'b>> {
-    if is_runs {
-        let count = u16::from_le_bytes(input.field("the run count")?);
-        let runs = input.list(count.into(), "the runs")?;
-        let survey = kernel::survey_runs(runs).ok_or_else(|| run_fault(runs))?;
-        check_cardinality(cardinality, survey.cardinality)?;
-        Ok(Container::Runs(if survey.touching {
-            join(runs, joined)
-        } else {
-            runs
-        }))
-    } else if cardinality as usize <= Container::MAX_ARRAY {
+) -> Result<(&'b [Run], u32)> {
+    let count = u16::from_le_bytes(input.field("the run count")?);
+    let runs = input.list(count.into(), "the runs")?;
+    if runs.is_empty() && stated.is_none() {
+        return Ok((runs, 0));
+    }
+    let survey = kernel::survey_runs(runs).ok_or_else(|| run_fault(runs))?;
+    if let Some(stated) = stated {
+        check_cardinality(stated, survey.cardinality)?;
+    }
+    let runs = if survey.touching {
+        join(runs, joined)?
+    } else {
+        runs
+    };
+    Ok((runs, survey.cardinality))
+}
+
+/// Takes an array or a bitset, and checks it. A full bitset becomes one run.
+#[inline(always)]
+fn take_values<'a>(input: &mut Input<'a>, cardinality: u32) -> Result<Container<'a>> {
+    if cardinality as usize <= Container::MAX_ARRAY {
         let values = input.list(cardinality as usize, "the array")?;
         if !kernel::array_ascends(values) {
             return Err(array_fault(values));
@@ -133,7 +163,7 @@ fn take_container<'a: 'b, 'b>(
     } else {
         let words = input.list(WORDS, "the bitset")?;
         let common = |all, &word| all & u64::from_ne_bytes(word);
-        if cardinality == SPAN && words.iter().fold(u64::MAX, common) == u64::MAX {
+        if cardinality == UNIVERSE && words.iter().fold(u64::MAX, common) == u64::MAX {
             return Ok(Container::Runs(&[[0, 0, 0xff, 0xff]]));
         }
         check_cardinality(cardinality, kernel::count_bits(words) as u32)?;
@@ -152,13 +182,18 @@ fn check_cardinality(stated: u32, actual: u32) -> Result<()> {
 }
 
 #[cold]
-fn join<'a>(runs: &[Run], joined: &'a mut Vec<Run>) -> &'a [Run] {
+fn join<'a>(runs: &[Run], joined: &'a mut Vec<Run>) -> Result<&'a [Run]> {
     let touching = runs.chunk_by(|&run, &next| run_bounds(run).1 == run_bounds(next).0);
     joined.clear();
+    joined.try_reserve(runs.len()).map_err(|error| {
+        Error::limit_exceeded(format_args!(
+            "its joined runs do not fit in memory: {error}"
+        ))
+    })?;
     joined.extend(
         touching.map(|runs| run_of(run_bounds(runs[0]).0, run_bounds(runs[runs.len() - 1]).1)),
     );
-    joined
+    Ok(joined)
 }
 
 #[cold]
@@ -177,7 +212,7 @@ fn array_fault(values: &[Le16]) -> Error {
 fn run_fault(runs: &[Run]) -> Error {
     let mut least = 0;
     for (start, end) in runs.iter().map(|&run| run_bounds(run)) {
-        if end > SPAN {
+        if end > UNIVERSE {
             return Error::corrupt(format_args!("the run from {start} goes past 65535"));
         }
         if start < least {
@@ -192,15 +227,15 @@ fn run_fault(runs: &[Run]) -> Error {
 }
 
 /// Appends the bitmap of one bucket's containers, none of which is over 8 KiB.
-pub(crate) fn write(containers: &[Stored<'_>], out: &mut Vec<u8>) {
+pub(crate) fn write(containers: &[Keyed<'_>], out: &mut Vec<u8>) {
     let start = out.len();
     let count = containers.len();
-    let is_runs = |stored: &Stored<'_>| matches!(stored.container, Container::Runs(_));
+    let is_runs = |keyed: &Keyed<'_>| matches!(keyed.container, Container::Runs(_));
     let has_runs = containers.iter().any(is_runs);
     if has_runs {
         out.extend((COOKIE_WITH_RUNS | (count as u32 - 1) << 16).to_le_bytes());
-        let flags = |eight: &[Stored<'_>]| {
-            let bits = eight.iter().map(|stored| u8::from(is_runs(stored)));
+        let flags = |eight: &[Keyed<'_>]| {
+            let bits = eight.iter().map(|keyed| u8::from(is_runs(keyed)));
             bits.rfold(0, |flags, bit| flags << 1 | bit)
         };
         out.extend(containers.chunks(8).map(flags));
@@ -208,20 +243,20 @@ pub(crate) fn write(containers: &[Stored<'_>], out: &mut Vec<u8>) {
         out.extend(COOKIE_WITHOUT_RUNS.to_le_bytes());
         out.extend((count as u32).to_le_bytes());
     }
-    for stored in containers {
-        out.extend((stored.key as u16).to_le_bytes());
-        out.extend(((stored.cardinality - 1) as u16).to_le_bytes());
+    for keyed in containers {
+        out.extend((keyed.key as u16).to_le_bytes());
+        out.extend(((keyed.cardinality - 1) as u16).to_le_bytes());
     }
     let offsets = offset_count(count, has_runs);
     let mut offset = out.len() - start + 4 * offsets;
-    for stored in &containers[..offsets] {
+    for keyed in &containers[..offsets] {
         out.extend((offset as u32).to_le_bytes());
-        offset += stored.container.bytes().len() + 2 * usize::from(is_runs(stored));
+        offset += keyed.container.bytes().len() + 2 * usize::from(is_runs(keyed));
     }
-    for stored in containers {
-        if let Container::Runs(runs) = stored.container {
+    for keyed in containers {
+        if let Container::Runs(runs) = keyed.container {
             out.extend((runs.len() as u16).to_le_bytes());
         }
-        out.extend_from_slice(stored.container.bytes());
+        out.extend_from_slice(keyed.container.bytes());
     }
 }

@@ -1,21 +1,26 @@
 //! The 64-bit formats: buckets, each a 32-bit key and a 32-bit bitmap, which may be empty.
 
-use super::format::{Stored, Visitor, ignore};
 use super::input::Input;
+use super::keyed::{Keyed, Visitor, ignore};
 use super::roaring32;
+use super::rules::Rules;
 use crate::error::{Error, Result};
 
 /// A key or a size, and an empty bitmap.
 const SMALLEST_BUCKET: usize = 12;
 
-pub(super) fn parse_portable(input: &mut Input<'_>, visitor: &mut impl Visitor) -> Result<()> {
+pub(super) fn parse_portable(
+    input: &mut Input<'_>,
+    rules: Rules,
+    visitor: &mut impl Visitor,
+) -> Result<()> {
     let count = u64::from_le_bytes(input.field("the bucket count")?);
     check_count(count, input)?;
     let mut previous = None;
     for _ in 0..count {
         let key = u32::from_le_bytes(input.field("a bucket key")?);
         check_order(&mut previous, key.into())?;
-        parse_bucket(input, key, visitor)?;
+        parse_bucket(input, key, rules, visitor)?;
     }
     Ok(())
 }
@@ -33,35 +38,45 @@ pub(super) fn parse_java_legacy(input: &mut Input<'_>, visitor: &mut impl Visito
         let key = u32::from_be_bytes(input.field("a bucket key")?);
         if signed == 1 && key.cast_signed() < 0 {
             check_order(&mut previous, key.cast_signed().into())?;
-            parse_bucket(input, key, &mut ignore)?;
+            parse_bucket(input, key, Rules::Bare, &mut ignore)?;
             negative_count += 1;
         } else {
             check_order(&mut previous, key.into())?;
-            parse_bucket(input, key, visitor)?;
+            parse_bucket(input, key, Rules::Bare, visitor)?;
         }
     }
     for _ in 0..negative_count {
         let key = u32::from_be_bytes(negatives.field("a bucket key")?);
-        parse_bucket(&mut negatives, key, visitor)?;
+        parse_bucket(&mut negatives, key, Rules::Bare, visitor)?;
     }
     Ok(())
 }
 
 /// Delta's older layout, whose buckets have sizes and take the keys 0, 1, 2 and so on.
-pub(super) fn parse_sized(input: &mut Input<'_>, visitor: &mut impl Visitor) -> Result<()> {
-    let count = u32::from_be_bytes(input.field("the bucket count")?);
+pub(super) fn parse_sized(
+    input: &mut Input<'_>,
+    number: fn([u8; 4]) -> u32,
+    rules: Rules,
+    visitor: &mut impl Visitor,
+) -> Result<()> {
+    let count = number(input.field("the bucket count")?);
     check_count(count.into(), input)?;
     for key in 0..count {
-        let size = u32::from_be_bytes(input.field("a bucket size")?);
+        let size = number(input.field("a bucket size")?);
         let mut bucket = Input::new(input.bytes(size as usize, "a bucket")?);
-        parse_bucket(&mut bucket, key, visitor)?;
-        bucket.finish()?;
+        parse_bucket(&mut bucket, key, rules, visitor)?;
+        rules.finish(bucket)?;
     }
     Ok(())
 }
 
-fn parse_bucket(input: &mut Input<'_>, key: u32, visitor: &mut impl Visitor) -> Result<()> {
-    roaring32::parse(input, key, visitor)
+fn parse_bucket(
+    input: &mut Input<'_>,
+    key: u32,
+    rules: Rules,
+    visitor: &mut impl Visitor,
+) -> Result<()> {
+    roaring32::parse(input, key, rules, visitor)
         .map_err(|error| error.within(format_args!("bucket {key}")))
 }
 
@@ -85,7 +100,7 @@ fn check_order(previous: &mut Option<i64>, key: i64) -> Result<()> {
 }
 
 /// Appends the portable bitmap of ascending containers.
-pub(crate) fn write(containers: &[Stored<'_>], out: &mut Vec<u8>) {
+pub(crate) fn write(containers: &[Keyed<'_>], out: &mut Vec<u8>) {
     let buckets = containers.chunk_by(|one, next| one.key >> 16 == next.key >> 16);
     out.extend((buckets.clone().count() as u64).to_le_bytes());
     for bucket in buckets {

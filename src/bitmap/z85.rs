@@ -1,4 +1,7 @@
 //! Z85: five characters for each four bytes.
+//!
+//! Delta pads its bytes to a multiple of four. The `z85` crate, which Delta's Rust kernel reads with,
+//! shortens the last group instead: each leading `#` stands for a byte fewer. No whole group starts so.
 
 use crate::error::{Error, Result};
 
@@ -28,10 +31,18 @@ pub(super) fn decode(text: &[u8]) -> Result<Vec<u8>> {
         ))
     })?;
     for (index, group) in groups.iter().enumerate() {
-        let value = group.iter().try_fold(0u32, |value, &character| {
+        let missing = match group {
+            _ if index + 1 < groups.len() => 0,
+            [b'#', b'#', b'#', ..] => 3,
+            [b'#', b'#', ..] => 2,
+            [b'#', ..] => 1,
+            _ => 0,
+        };
+        let value = group[missing..].iter().try_fold(0u32, |value, &character| {
             let digit = DIGITS[usize::from(character)]?;
             value.checked_mul(85)?.checked_add(digit.into())
         });
+        let value = value.filter(|&value| value <= u32::MAX >> (8 * missing));
         let value = value.ok_or_else(|| {
             Error::corrupt(format_args!(
                 "\"{}\" at character {} is not Z85",
@@ -39,7 +50,8 @@ pub(super) fn decode(text: &[u8]) -> Result<Vec<u8>> {
                 index * 5
             ))
         })?;
-        bytes.extend(value.to_be_bytes());
+        bytes.extend((value << (8 * missing)).to_be_bytes());
+        bytes.truncate(bytes.len() - missing);
     }
     Ok(bytes)
 }

@@ -1,7 +1,9 @@
 //! Raw C arguments to Rust values. NULL and impossible sizes become errors that name the argument.
 
-use std::ffi::{CStr, c_char};
+use std::ffi::CStr;
 use std::mem::MaybeUninit;
+
+use libc::c_char;
 
 use crate::error::{Error, Result};
 use crate::panic;

@@ -1,7 +1,7 @@
 //! How a call reports its outcome to C: a status, and a message in the caller's struct.
 #![allow(non_camel_case_types)]
 
-use std::ffi::c_char;
+use libc::c_char;
 
 use super::arguments::{into_handle, output};
 use crate::error::{Error, ErrorKind, Result};

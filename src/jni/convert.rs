@@ -1,24 +1,23 @@
 //! How the arguments and results of natives cross. Each Rust type stands for one Java type.
 
-use std::ptr;
+use jni::objects::{JByteArray, JByteBuffer, JIntArray, JLongArray, JObject, JObjectArray};
+use jni::refs::Reference;
+use jni::sys::jobject;
 
-use jni_sys::jobject;
-
-use super::env::{Array, Env, Object};
+use super::call::Call;
+use super::{arrays, handles};
 use crate::error::{Error, Result};
 
-/// A type whose values cross as a `Raw`.
+/// A type whose values cross as a `Raw`. The default of that is null, or a handle of 0.
 pub(super) trait JavaType {
-    type Raw: Copy;
+    type Raw: Copy + Default + PartialEq;
     const SIGNATURE: &'static str;
-    /// What a native returns when it throws.
-    const NOTHING: Self::Raw;
 }
 
 pub(super) trait Argument<'a>: JavaType + Sized {
     /// # Safety
-    /// `raw` is what Java passed for this type, to a call that lasts for `'a`.
-    unsafe fn from_java(env: Env<'a>, raw: Self::Raw) -> Result<Self>;
+    /// `raw` is what Java passed for this type, to `call`.
+    unsafe fn from_java(call: &mut Call<'a>, raw: Self::Raw) -> Result<Self>;
 
     /// The `SourceAdapter`, if that is what `raw` is.
     fn adapter(_raw: Self::Raw) -> Option<jobject> {
@@ -27,152 +26,140 @@ pub(super) trait Argument<'a>: JavaType + Sized {
 }
 
 pub(super) trait Returned: JavaType {
-    fn into_java(self, env: Env<'_>) -> Result<Self::Raw>;
+    fn into_java(self, call: &mut Call<'_>) -> Result<Self::Raw>;
 }
 
 /// A `SourceAdapter`, or null. What its source threw becomes the cause of the call's exception.
-#[derive(Clone, Copy)]
-pub(super) struct Adapter<'a>(pub(super) Option<Object<'a>>);
-
-/// An `Object[]`.
-pub(super) struct Objects<'a>(pub(super) Object<'a>);
-
-/// A local reference to a `ByteBuffer`.
-pub(super) struct ByteBuffer(pub(super) jobject);
+pub(super) struct Adapter<'a>(pub(super) JObject<'a>);
 
 macro_rules! java_types {
-    ($($(@$generic:ident)? $type:ty: $raw:ty = $nothing:expr, $signature:literal;)*) => {$(
+    ($($(@$generic:ident)? $type:ty: $raw:ty, $signature:literal;)*) => {$(
         impl$(<$generic>)? JavaType for $type {
             type Raw = $raw;
             const SIGNATURE: &'static str = $signature;
-            const NOTHING: $raw = $nothing;
         }
     )*};
 }
 
 java_types! {
-    (): () = (), "V";
-    bool: u8 = 0, "Z";
-    u32: u32 = 0, "I";
-    u64: u64 = 0, "J";
-    @T &T: u64 = 0, "J";
-    @T &mut T: u64 = 0, "J";
-    @T Box<T>: u64 = 0, "J";
-    Vec<u8>: jobject = ptr::null_mut(), "[B";
-    Vec<u64>: jobject = ptr::null_mut(), "[J";
-    Array<'_, u8>: jobject = ptr::null_mut(), "[B";
-    Array<'_, u32>: jobject = ptr::null_mut(), "[I";
-    Array<'_, u64>: jobject = ptr::null_mut(), "[J";
-    Adapter<'_>: jobject = ptr::null_mut(), "Ljava/lang/Object;";
-    Objects<'_>: jobject = ptr::null_mut(), "[Ljava/lang/Object;";
-    ByteBuffer: jobject = ptr::null_mut(), "Ljava/nio/ByteBuffer;";
+    (): (), "V";
+    bool: bool, "Z";
+    u32: u32, "I";
+    u64: u64, "J";
+    @T &T: u64, "J";
+    @T &mut T: u64, "J";
+    @T Box<T>: u64, "J";
+    Vec<u8>: jobject, "[B";
+    Vec<u64>: jobject, "[J";
+    JByteArray<'_>: jobject, "[B";
+    JIntArray<'_>: jobject, "[I";
+    JLongArray<'_>: jobject, "[J";
+    JObjectArray<'_>: jobject, "[Ljava/lang/Object;";
+    JByteBuffer<'_>: jobject, "Ljava/nio/ByteBuffer;";
+    Adapter<'_>: jobject, "Ljava/lang/Object;";
 }
 
-/// `None` is null, or a handle of 0.
 impl<T: JavaType> JavaType for Option<T> {
     type Raw = T::Raw;
     const SIGNATURE: &'static str = T::SIGNATURE;
-    const NOTHING: T::Raw = T::NOTHING;
 }
 
-impl<'a, T: Argument<'a, Raw: PartialEq>> Argument<'a> for Option<T> {
-    unsafe fn from_java(env: Env<'a>, raw: T::Raw) -> Result<Self> {
+impl<'a, T: Argument<'a>> Argument<'a> for Option<T> {
+    unsafe fn from_java(call: &mut Call<'a>, raw: T::Raw) -> Result<Self> {
         // SAFETY: the caller vouches for `raw`.
-        let present = || unsafe { T::from_java(env, raw) };
-        (raw != T::NOTHING).then(present).transpose()
+        let present = || unsafe { T::from_java(call, raw) };
+        (raw != T::Raw::default()).then(present).transpose()
     }
 }
 
 impl<T: Returned> Returned for Option<T> {
-    fn into_java(self, env: Env<'_>) -> Result<T::Raw> {
-        self.map_or(Ok(T::NOTHING), |value| value.into_java(env))
+    fn into_java(self, call: &mut Call<'_>) -> Result<T::Raw> {
+        self.map_or(Ok(T::Raw::default()), |value| value.into_java(call))
     }
 }
 
 macro_rules! scalars {
     ($($type:ty),*) => {$(
         impl Argument<'_> for $type {
-            unsafe fn from_java(_: Env<'_>, raw: Self) -> Result<Self> {
+            unsafe fn from_java(_: &mut Call<'_>, raw: Self) -> Result<Self> {
                 Ok(raw)
             }
         }
 
         impl Returned for $type {
-            fn into_java(self, _: Env<'_>) -> Result<Self> {
+            fn into_java(self, _: &mut Call<'_>) -> Result<Self> {
                 Ok(self)
             }
         }
     )*};
 }
-scalars!((), u32, u64);
+scalars!((), bool, u32, u64);
 
-impl Argument<'_> for bool {
-    unsafe fn from_java(_: Env<'_>, raw: u8) -> Result<Self> {
-        Ok(raw != 0)
-    }
-}
+macro_rules! references {
+    ($($type:ident),*) => {$(
+        impl<'a> Argument<'a> for $type<'a> {
+            unsafe fn from_java(_: &mut Call<'a>, raw: jobject) -> Result<Self> {
+                // SAFETY: the signature gives it this type, and it lives as long as the call.
+                (!raw.is_null()).then(|| unsafe { Self::kind_from_raw(raw) }).ok_or_else(null)
+            }
+        }
 
-impl Returned for bool {
-    fn into_java(self, _: Env<'_>) -> Result<u8> {
-        Ok(self.into())
-    }
+        impl Returned for $type<'_> {
+            fn into_java(self, _: &mut Call<'_>) -> Result<jobject> {
+                Ok(self.into_raw())
+            }
+        }
+    )*};
 }
+references!(JByteArray, JIntArray, JLongArray, JObjectArray, JByteBuffer);
 
 impl<'a, T: Sync> Argument<'a> for &'a T {
-    unsafe fn from_java(_: Env<'a>, raw: u64) -> Result<Self> {
+    unsafe fn from_java(_: &mut Call<'a>, raw: u64) -> Result<Self> {
         // SAFETY: Java holds the handle, which was a `Box<T>`, until the call returns.
         unsafe { (raw as *const T).as_ref() }.ok_or_else(null)
     }
 }
 
 impl<'a, T: Send> Argument<'a> for &'a mut T {
-    unsafe fn from_java(_: Env<'a>, raw: u64) -> Result<Self> {
+    unsafe fn from_java(_: &mut Call<'a>, raw: u64) -> Result<Self> {
         // SAFETY: Java holds the handle, which was a `Box<T>`, for this call alone.
         unsafe { (raw as *mut T).as_mut() }.ok_or_else(null)
     }
 }
 
-impl<T: Send> Returned for Box<T> {
-    fn into_java(self, _: Env<'_>) -> Result<u64> {
-        Ok(Box::into_raw(self) as u64)
+impl<T: Send + 'static> Returned for Box<T> {
+    fn into_java(self, _: &mut Call<'_>) -> Result<u64> {
+        Ok(handles::lend(self))
     }
 }
 
-impl<'a, T: bytemuck::Pod> Argument<'a> for Array<'a, T>
-where
-    Self: JavaType<Raw = jobject>,
-{
-    unsafe fn from_java(env: Env<'a>, raw: jobject) -> Result<Self> {
-        // SAFETY: the signature makes it an array of that width.
-        unsafe { Ok(Array::new(env, Object::from_raw(raw).ok_or_else(null)?)) }
-    }
-}
+/// A vector is a copy of a whole array.
+macro_rules! vectors {
+    ($($element:ty: $array:ident, $new:ident;)*) => {$(
+        impl Argument<'_> for Vec<$element> {
+            unsafe fn from_java(call: &mut Call<'_>, raw: jobject) -> Result<Self> {
+                // SAFETY: both stand for the same Java type.
+                let array = unsafe { $array::from_java(call, raw) }?;
+                call.with_env(|env, _| arrays::copy_of(env, &array))
+            }
+        }
 
-/// A copy of the whole array.
-impl Argument<'_> for Vec<u8> {
-    unsafe fn from_java(env: Env<'_>, raw: jobject) -> Result<Self> {
-        // SAFETY: both stand for the same Java type.
-        let array = unsafe { Array::<u8>::from_java(env, raw) }?;
-        array.copy(0, array.len() as u32)
-    }
+        impl Returned for Vec<$element> {
+            fn into_java(self, call: &mut Call<'_>) -> Result<jobject> {
+                call.with_env(|env, class| Ok(arrays::$new(env, class, &self)?.into_raw()))
+            }
+        }
+    )*};
 }
-
-impl Returned for Vec<u8> {
-    fn into_java(self, env: Env<'_>) -> Result<jobject> {
-        env.new_bytes(&self).map(Object::raw)
-    }
-}
-
-impl Returned for Vec<u64> {
-    fn into_java(self, env: Env<'_>) -> Result<jobject> {
-        env.new_longs(&self).map(Object::raw)
-    }
+vectors! {
+    u8: JByteArray, new_bytes;
+    u64: JLongArray, new_longs;
 }
 
 impl<'a> Argument<'a> for Adapter<'a> {
-    unsafe fn from_java(_: Env<'a>, raw: jobject) -> Result<Self> {
+    unsafe fn from_java(_: &mut Call<'a>, raw: jobject) -> Result<Self> {
         // SAFETY: an argument lives as long as the call.
-        Ok(Self(unsafe { Object::from_raw(raw) }))
+        Ok(Self(unsafe { JObject::kind_from_raw(raw) }))
     }
 
     fn adapter(raw: jobject) -> Option<jobject> {
@@ -180,20 +167,7 @@ impl<'a> Argument<'a> for Adapter<'a> {
     }
 }
 
-impl<'a> Argument<'a> for Objects<'a> {
-    unsafe fn from_java(_: Env<'a>, raw: jobject) -> Result<Self> {
-        // SAFETY: an argument lives as long as the call.
-        unsafe { Object::from_raw(raw) }.map(Self).ok_or_else(null)
-    }
-}
-
-impl Returned for ByteBuffer {
-    fn into_java(self, _: Env<'_>) -> Result<jobject> {
-        Ok(self.0)
-    }
-}
-
 #[cold]
-pub(super) fn null() -> Error {
+fn null() -> Error {
     Error::invalid_argument("an argument is null")
 }

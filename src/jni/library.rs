@@ -1,128 +1,154 @@
 //! Loading, and the natives of the library as a whole.
 
-use std::ffi::{CString, c_void};
+use std::ffi::c_void;
 
-use jni_sys::{JNI_ERR, JNI_VERSION_1_8, JNINativeMethod, jint};
+use jni::objects::{JClass, JObject, JObjectArray, JString};
+use jni::strings::{JNIStr, JNIString};
+use jni::sys::{self, JNI_ERR, JNI_VERSION_1_8, jint};
+use jni::{Env, JavaVM, NativeMethod, jni_sig, jni_str};
 
-use super::convert::null;
-use super::env::{Env, Object, Vm};
+use super::call::Call;
+use super::exception::throw_unless_pending;
+use super::failure::{Failure, Fallible};
 use super::native::{Native, natives};
-use super::{bitmaps, parquet, source};
-use crate::error::{Error, Result};
-use crate::{ParquetFile, Selection, SelectionReader, panic};
+use super::{bitmaps, budget, handles, parquet, raw, source, walk};
+use crate::error::Result;
+use crate::panic;
 
 /// The same as `Native.PROTOCOL`.
-const PROTOCOL: u32 = 1;
+const PROTOCOL: u32 = 5;
 /// The method of `Native` that loads the library.
-const LOADER: &[u8] = b"loadRowsiftLibrary";
+const LOADER: &str = "loadRowsiftLibrary";
 
 natives!(
-    fn protocol(_: Env<'_>) -> Result<u32> {
+    fn protocol(_: &mut Call<'_>) -> Result<u32> {
         Ok(PROTOCOL)
     }
 
-    fn version(_: Env<'_>) -> Result<Vec<u8>> {
+    fn version(_: &mut Call<'_>) -> Result<Vec<u8>> {
         Ok(env!("CARGO_PKG_VERSION").into())
     }
 
-    fn kernel_name(_: Env<'_>) -> Result<Vec<u8>> {
+    fn kernel_name(_: &mut Call<'_>) -> Result<Vec<u8>> {
         Ok(crate::kernel_name().into())
     }
 
-    fn live_bytes(_: Env<'_>) -> Result<u64> {
+    fn live_bytes(_: &mut Call<'_>) -> Result<u64> {
         Ok(crate::live_bytes() as u64)
     }
 
-    /// `kind` is the ordinal of a `Handle.Kind`.
-    fn release(_: Env<'_>, kind: u32, handle: u64) -> Result<()> {
-        // SAFETY: Java releases a handle once, after its last call, and knows its kind.
-        unsafe {
-            match kind {
-                0 => drop(Box::from_raw(handle as *mut Selection)),
-                1 => drop(Box::from_raw(handle as *mut SelectionReader)),
-                2 => drop(Box::from_raw(handle as *mut ParquetFile)),
-                3 => drop(Box::from_raw(handle as *mut parquet::Reader)),
-                _ => return Err(Error::internal(format_args!("{kind} is no kind of handle"))),
-            }
-        }
-        Ok(())
+    fn release(_: &mut Call<'_>, handle: u64) -> Result<()> {
+        // SAFETY: Java releases a handle once, after its last call.
+        unsafe { handles::release(handle) }
     }
 );
 
 /// Registers the natives with the class that is loading the library, whatever shading has made of
 /// its name. A JVM that loads the library for its C functions alone gets none.
 #[unsafe(no_mangle)]
-extern "system" fn JNI_OnLoad(vm: Vm, _reserved: *mut c_void) -> jint {
-    let result = panic::guard(|| {
-        vm.attached(|env| match loading_class(env)? {
-            Some(class) => register(env, class),
-            None => Ok(()),
-        })
-    });
-    result.map_or(JNI_ERR, |()| JNI_VERSION_1_8)
+extern "system" fn JNI_OnLoad(vm: *mut sys::JavaVM, _reserved: *mut c_void) -> jint {
+    let serve = |env: &mut Env<'_>| {
+        if let Some(class) = loading_class(env)? {
+            handles::free_orphans(env);
+            handles::serve(env, &class)?;
+            register(env, &class)
+                .or_else(|Failure(missing)| throw_unless_pending(env, &missing))?;
+        }
+        Ok(())
+    };
+    // SAFETY: the JVM passes itself.
+    unsafe { hook(vm, serve) }.map_or(JNI_ERR, |()| JNI_VERSION_1_8)
 }
 
-fn loading_class(env: Env<'_>) -> Result<Option<Object<'_>>> {
-    if let Some(mut name) = loader_in_stack_trace(env)? {
-        for dot in name.iter_mut().filter(|byte| **byte == b'.') {
-            *dot = b'/';
-        }
-        return env.find_class(&c_string(name)?).map(Some);
+/// Frees what a class loader that has been collected leaves. The mapping stays, for the next one.
+#[unsafe(no_mangle)]
+extern "system" fn JNI_OnUnload(vm: *mut sys::JavaVM, _reserved: *mut c_void) {
+    let free = |env: &mut Env<'_>| {
+        handles::free_orphans(env);
+        crate::parquet::free_spares();
+        Ok(())
+    };
+    // SAFETY: the JVM passes itself. There is nobody to tell of a failure.
+    let _ = unsafe { hook(vm, free) };
+}
+
+/// # Safety
+/// `vm` is the JVM.
+unsafe fn hook(
+    vm: *mut sys::JavaVM,
+    body: impl FnOnce(&mut Env<'_>) -> Fallible<()>,
+) -> Result<()> {
+    panic::guard(|| {
+        // SAFETY: the caller vouches for it. The crate keeps it for every later call.
+        unsafe { JavaVM::from_raw(vm) };
+        raw::attached(body).map_err(|Failure(error)| error)
+    })
+}
+
+fn loading_class<'a>(env: &mut Env<'a>) -> Fallible<Option<JClass<'a>>> {
+    if let Some(name) = loader_in_stack_trace(env)? {
+        return raw::find_class(env, &JNIString::new(name.replace('.', "/"))).map(Some);
     }
     // Stack traces can be switched off.
-    let unshaded = env.find_class(c"dev/rowsift/Native");
-    Ok(unshaded.inspect_err(|_| env.clear_exception()).ok())
+    let unshaded = raw::find_class(env, jni_str!("dev/rowsift/Native"));
+    let Some(thrown) = env.exception_occurred() else {
+        return unshaded.map(Some);
+    };
+    env.exception_clear();
+    let absent = raw::find_class(env, jni_str!("java/lang/NoClassDefFoundError"))?;
+    if !env.is_instance_of(&thrown, &absent)? {
+        env.throw(thrown)?;
+    }
+    Ok(None)
 }
 
 /// The name of the innermost class on the stack that is in a method named [`LOADER`].
-fn loader_in_stack_trace(env: Env<'_>) -> Result<Option<Vec<u8>>> {
-    let throwable = env.construct(c"java/lang/Throwable")?;
-    let get_stack_trace = (c"getStackTrace", c"()[Ljava/lang/StackTraceElement;");
-    // SAFETY: these methods take no arguments, and return an array of frames, or a string.
-    unsafe {
-        let text = |frame: Object<'_>, getter| {
-            env.frame(|env| {
-                let string = env.call(frame, (getter, c"()Ljava/lang/String;"), &[])?;
-                env.text(string.ok_or_else(null)?)
-            })
-        };
-        let frames = env
-            .call(throwable, get_stack_trace, &[])?
-            .ok_or_else(null)?;
-        for index in 0..env.length(frames) {
-            let found = env.with_element(frames, index, |frame| {
-                let is_loader = text(frame, c"getMethodName")? == LOADER;
-                is_loader.then(|| text(frame, c"getClassName")).transpose()
-            })?;
-            if found.is_some() {
-                return Ok(found);
-            }
+fn loader_in_stack_trace(env: &mut Env<'_>) -> Fallible<Option<String>> {
+    let throwable = raw::find_class(env, jni_str!("java/lang/Throwable"))?;
+    let throwable = env.new_object(&throwable, jni_sig!("()V"), &[])?;
+    let signature = jni_sig!("()[Ljava/lang/StackTraceElement;");
+    let frames = env.call_method(throwable, jni_str!("getStackTrace"), signature, &[])?;
+    // SAFETY: the method returns an array of references.
+    let frames = unsafe { JObjectArray::<JObject>::from_raw(env, frames.l()?.into_raw()) };
+    for index in 0..frames.len(env)? {
+        let found = env.with_local_frame(8, |env| {
+            let frame = frames.get_element(env, index)?;
+            let is_loader = text(env, &frame, jni_str!("getMethodName"))? == LOADER;
+            let class = is_loader.then(|| text(env, &frame, jni_str!("getClassName")));
+            class.transpose()
+        })?;
+        if found.is_some() {
+            return Ok(found);
         }
     }
     Ok(None)
 }
 
-fn register(env: Env<'_>, class: Object<'_>) -> Result<()> {
+fn text(env: &mut Env<'_>, object: &JObject<'_>, getter: &JNIStr) -> Fallible<String> {
+    let string = env.call_method(object, getter, jni_sig!("()Ljava/lang/String;"), &[])?;
+    // SAFETY: the method returns a string.
+    let string = unsafe { JString::from_raw(env, string.l()?.into_raw()) };
+    Ok(string.try_to_string(env)?)
+}
+
+fn register(env: &mut Env<'_>, class: &JClass<'_>) -> Fallible<()> {
     let all = [
         natives(),
         bitmaps::natives(),
+        walk::natives(),
         parquet::natives(),
+        budget::natives(),
         source::natives(),
     ];
     all.iter().flatten().try_for_each(|native: &Native| {
-        let name = c_string(camel_case(native.name))?;
-        let signature = c_string(format!(
-            "({}){}",
-            native.parameters.concat(),
-            native.returns
-        ))?;
-        let method = JNINativeMethod {
-            name: name.as_ptr().cast_mut(),
-            signature: signature.as_ptr().cast_mut(),
-            fnPtr: native.function,
-        };
+        let name = JNIString::new(camel_case(native.name));
+        let parameters = native.parameters.concat();
+        let signature = JNIString::new(format!("({parameters}){}", native.returns));
         // SAFETY: the signature follows from the function's types.
-        unsafe { env.register(class, &[method]) }
+        unsafe {
+            let method = NativeMethod::from_raw_parts(&name, &signature, native.function);
+            Ok(env.register_native_methods(class, &[method])?)
+        }
     })
 }
 
@@ -134,13 +160,28 @@ fn camel_case(snake: &str) -> String {
     })
 }
 
-fn c_string(text: impl Into<Vec<u8>>) -> Result<CString> {
-    CString::new(text).map_err(Error::internal)
-}
-
 /// Makes the next native that this thread calls panic. Released builds leave it out.
 #[cfg(rowsift_inject_panics)]
 #[unsafe(no_mangle)]
-extern "system" fn Java_dev_rowsift_PanicScenario_armPanic(_: Env<'_>, _: Object<'_>) {
+extern "system" fn Java_dev_rowsift_PanicScenario_armPanic(_: jni::EnvUnowned<'_>, _: JClass<'_>) {
     panic::injection::arm();
+}
+
+/// Counts the thread-specific keys that are left, by taking them all. Released builds leave it out.
+#[cfg(all(rowsift_inject_panics, target_os = "linux"))]
+#[unsafe(no_mangle)]
+extern "system" fn Java_dev_rowsift_host_ManyJobs_freeKeys(
+    _: jni::EnvUnowned<'_>,
+    _: JClass<'_>,
+) -> jint {
+    let (mut keys, mut key) = (Vec::new(), 0);
+    // SAFETY: `key` is writable, and each key that is made is deleted once.
+    unsafe {
+        while libc::pthread_key_create(&raw mut key, None) == 0 {
+            keys.push(key);
+        }
+        keys.iter()
+            .for_each(|&key| _ = libc::pthread_key_delete(key));
+    }
+    keys.len() as jint
 }

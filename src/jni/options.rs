@@ -1,26 +1,29 @@
-//! Replays the calls that Java's `ParquetOptions` recorded.
+//! Reads the settings that Java's `ParquetOptions` encoded.
 
 use crate::error::{Error, Result};
+use crate::memory::headroom;
 use crate::{Int96, ParquetOptions};
 
-pub(super) fn replay(calls: &[u8]) -> Result<ParquetOptions> {
+pub(super) fn decode(settings: &[u8]) -> Result<ParquetOptions> {
+    // A projection is kept as many small strings and lists, in a list that doubles.
+    headroom::check_if_large(settings.len().saturating_mul(16))?;
     let mut options = ParquetOptions::new();
-    let mut calls = Calls(calls);
-    while let Some(&setting) = calls.0.split_off_first() {
-        let number = calls.number()?;
+    let mut settings = Settings(settings);
+    while let Some(&setting) = settings.0.split_off_first() {
+        let number = settings.number()?;
         let size = usize::try_from(number).unwrap_or(usize::MAX);
-        // The ordinals of `ParquetOptions.Setting`.
+        // The constants of Java's `ParquetOptions`.
         match setting {
             0 => {
-                let path: Result<Vec<_>> = (0..number).map(|_| calls.name()).collect();
+                let path: Result<Vec<_>> = (0..number).map(|_| settings.name()).collect();
                 options.column(&path?)
             }
             1 => options.field_id(number as i32),
             2 => options.no_columns(),
             3 => options.batch_size(size),
-            4 => options.position_column(calls.name()?),
+            4 => options.position_column(settings.name()?),
             5 => options.limit(number),
-            6 => options.split(number, calls.number()?),
+            6 => options.split(number, settings.number()?),
             7 => options.int96(Int96::from_code(number as u32)?),
             8 => options.strings_as_binary(number != 0),
             9 => options.verify_checksums(number != 0),
@@ -28,15 +31,17 @@ pub(super) fn replay(calls: &[u8]) -> Result<ParquetOptions> {
             11 => options.merge_gap(size),
             12 => options.memory_limit(size),
             13 => options.threads(size),
+            14 => options.ignore_offset_index(number != 0),
+            15 => options.dictionaries(number != 0),
             _ => return Err(garbled()),
         };
     }
     Ok(options)
 }
 
-struct Calls<'a>(&'a [u8]);
+struct Settings<'a>(&'a [u8]);
 
-impl<'a> Calls<'a> {
+impl<'a> Settings<'a> {
     fn number(&mut self) -> Result<u64> {
         let (&number, rest) = self.0.split_first_chunk().ok_or_else(garbled)?;
         self.0 = rest;
@@ -51,5 +56,5 @@ impl<'a> Calls<'a> {
 }
 
 fn garbled() -> Error {
-    Error::invalid_argument("the options were changed by two threads at once")
+    Error::internal("the encoded options are garbled")
 }

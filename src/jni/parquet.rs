@@ -1,29 +1,36 @@
 //! The natives of `ParquetFile` and `ParquetReader`.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use super::convert::{Adapter, Objects};
-use super::env::{Array, Env};
+use jni::objects::{JByteArray, JLongArray, JObjectArray};
+
+use super::arrays::{new_bytes, room_for};
+use super::call::Call;
+use super::convert::Adapter;
 use super::native::natives;
 use super::source::JavaSource;
 use super::{batch, options, schema};
 use crate::error::{Error, Result};
 use crate::memory::Charge;
-use crate::{ArrowArrayStream, Batch, Counter, ParquetFile, ParquetReader, RowGroup, Selection};
+use crate::{
+    ArrowArrayStream, Batch, Counter, MemoryBudget, ParquetFile, ParquetReader, RowGroup, Selection,
+};
 
 /// What a Java `ParquetReader` points to.
-pub(super) struct Reader {
+pub(super) struct JavaReader {
     /// `None` once it has become `stream`.
     reader: Option<ParquetReader>,
     source: Option<Arc<JavaSource>>,
     /// Waits here while Java makes room for it.
     decoded: Option<Batch>,
     shape: Vec<u64>,
+    sent: batch::Sent,
     /// The importer moves it out through its address, and leaves a released one.
     stream: Option<ArrowArrayStream>,
 }
 
-impl Reader {
+impl JavaReader {
     fn get(&mut self) -> Result<&mut ParquetReader> {
         self.reader.as_mut().ok_or_else(exported)
     }
@@ -52,22 +59,23 @@ impl AsRef<[u8]> for FileBytes {
 }
 
 natives!(
-    fn file_open_path(_: Env<'_>, path: Vec<u8>) -> Result<Box<ParquetFile>> {
-        ParquetFile::open_path(utf8(&path)?).map(Box::new)
+    fn file_open_path(_: &mut Call<'_>, path: Vec<u8>) -> Result<Box<ParquetFile>> {
+        ParquetFile::open_path(system_path(&path)?).map(Box::new)
     }
 
-    fn file_open_bytes(_: Env<'_>, bytes: Vec<u8>) -> Result<Box<ParquetFile>> {
+    fn file_open_bytes(_: &mut Call<'_>, bytes: Vec<u8>) -> Result<Box<ParquetFile>> {
         let _charge = Charge::new(bytes.len());
         ParquetFile::open_memory(FileBytes { bytes, _charge }).map(Box::new)
     }
 
     fn file_open_source(
-        env: Env<'_>,
+        call: &mut Call<'_>,
         adapter: Adapter<'_>,
         size: u64,
+        is_local: bool,
         footer: Option<Vec<u8>>,
     ) -> Result<Box<ParquetFile>> {
-        let source = JavaSource::new(env, adapter, size)?;
+        let source = JavaSource::new(call, adapter, size, is_local)?;
         let file = match footer {
             Some(footer) => ParquetFile::open_with_footer(source, &footer),
             None => ParquetFile::open_source(source),
@@ -76,91 +84,115 @@ natives!(
     }
 
     fn file_with_source(
-        env: Env<'_>,
+        call: &mut Call<'_>,
         file: &ParquetFile,
         adapter: Adapter<'_>,
         size: u64,
+        is_local: bool,
     ) -> Result<Box<ParquetFile>> {
-        let source = JavaSource::new(env, adapter, size)?;
+        let source = JavaSource::new(call, adapter, size, is_local)?;
         file.with_source(source).map(Box::new)
     }
 
-    fn file_rows(_: Env<'_>, file: &ParquetFile) -> Result<u64> {
+    fn file_rows(_: &mut Call<'_>, file: &ParquetFile) -> Result<u64> {
         Ok(file.rows())
     }
 
-    fn file_row_groups(_: Env<'_>, file: &ParquetFile) -> Result<Vec<u64>> {
+    fn file_row_groups(_: &mut Call<'_>, file: &ParquetFile) -> Result<Vec<u64>> {
         let numbers = |group: &RowGroup| [group.first_row, group.rows, group.offset, group.bytes];
-        Ok(file.row_groups().iter().flat_map(numbers).collect())
+        let mut all = room_for(4 * file.row_groups().len())?;
+        all.extend(file.row_groups().iter().flat_map(numbers));
+        Ok(all)
     }
 
-    fn file_schema(_: Env<'_>, file: &ParquetFile) -> Result<Vec<u8>> {
-        Ok(schema::encode(file.fields()))
+    fn file_schema(_: &mut Call<'_>, file: &ParquetFile) -> Result<Vec<u8>> {
+        schema::encode(file.fields())
     }
 
-    fn file_metadata(_: Env<'_>, file: &ParquetFile, key: Vec<u8>) -> Result<Option<Vec<u8>>> {
-        Ok(file.metadata(utf8(&key)?).map(<[u8]>::to_vec))
+    fn file_metadata<'a>(
+        call: &mut Call<'a>,
+        file: &ParquetFile,
+        key: Vec<u8>,
+    ) -> Result<Option<JByteArray<'a>>> {
+        let copy = |value| call.with_env(|env, class| new_bytes(env, class, value));
+        file.metadata(utf8(&key)?).map(copy).transpose()
     }
 
     /// A file that has a Java source is read through an adapter of this reader's own.
+    #[allow(clippy::too_many_arguments)]
     fn reader_open(
-        env: Env<'_>,
+        call: &mut Call<'_>,
         file: &ParquetFile,
         adapter: Adapter<'_>,
         size: u64,
+        is_local: bool,
         include: Option<&Selection>,
         exclude: Option<&Selection>,
-        calls: Vec<u8>,
-    ) -> Result<Box<Reader>> {
-        let options = options::replay(&calls)?;
-        let source = adapter.0.map(|_| JavaSource::new(env, adapter, size));
+        settings: Vec<u8>,
+        budget: Option<&MemoryBudget>,
+    ) -> Result<Box<JavaReader>> {
+        let mut options = options::decode(&settings)?;
+        if let Some(budget) = budget {
+            options.memory_budget(budget);
+        }
+        let source = (!adapter.0.is_null()).then(|| JavaSource::new(call, adapter, size, is_local));
         let source = source.transpose()?;
         let file = match &source {
             Some(source) => &file.with_source(source.clone())?,
             None => file,
         };
-        Ok(Box::new(Reader {
+        Ok(Box::new(JavaReader {
             reader: Some(ParquetReader::open(file, include, exclude, &options)?),
             source,
             decoded: None,
             shape: Vec::new(),
+            sent: batch::Sent::default(),
             stream: None,
         }))
     }
 
-    fn reader_schema(_: Env<'_>, reader: &mut Reader) -> Result<Vec<u8>> {
-        Ok(schema::encode(reader.get()?.fields()))
+    fn reader_schema(_: &mut Call<'_>, reader: &mut JavaReader) -> Result<Vec<u8>> {
+        schema::encode(reader.get()?.fields())
     }
 
     fn reader_decode(
-        _: Env<'_>,
-        reader: &mut Reader,
+        call: &mut Call<'_>,
+        reader: &mut JavaReader,
         _adapter: Adapter<'_>,
-        shape: Array<'_, u64>,
+        shape: JLongArray<'_>,
     ) -> Result<u32> {
         reader.check_delivered()?;
         let Some(decoded) = reader.get()?.next_batch()? else {
             return Ok(0);
         };
         let decoded = reader.decoded.insert(decoded);
-        batch::shape(decoded, &mut reader.shape)?;
-        shape.pinned(|shape| shape.copy_from_slice(&reader.shape))?;
+        batch::shape(decoded, &reader.sent, &mut reader.shape)?;
+        call.with_env(|env, _| {
+            Ok(shape.set_region(env, 0, bytemuck::cast_slice(&reader.shape))?)
+        })?;
         // Java asks for no more rows than an `int` holds.
         Ok(decoded.rows() as u32)
     }
 
-    fn reader_copy(env: Env<'_>, reader: &mut Reader, arrays: Objects<'_>) -> Result<()> {
-        if let Some(decoded) = &reader.decoded {
-            // SAFETY: `BatchStorage` has sized the arrays by this batch's shape.
-            unsafe { batch::copy(env, decoded, &arrays) }?;
+    fn reader_copy(
+        call: &mut Call<'_>,
+        reader: &mut JavaReader,
+        arrays: JObjectArray<'_>,
+    ) -> Result<()> {
+        if let (Some(decoded), Some(open)) = (&reader.decoded, &reader.reader) {
+            let sent = &mut reader.sent;
+            // SAFETY: `BatchStorage` has prepared the arrays for this reader's fields.
+            call.with_env(|env, _| unsafe {
+                batch::copy(env, decoded, open.fields(), sent, &arrays)
+            })?;
         }
         reader.decoded = None;
         Ok(())
     }
 
     fn reader_skip(
-        _: Env<'_>,
-        reader: &mut Reader,
+        _: &mut Call<'_>,
+        reader: &mut JavaReader,
         _adapter: Adapter<'_>,
         rows: u64,
     ) -> Result<u64> {
@@ -168,32 +200,49 @@ natives!(
         reader.get()?.skip(rows)
     }
 
-    fn reader_set_batch_size(_: Env<'_>, reader: &mut Reader, rows: u32) -> Result<()> {
+    fn reader_set_batch_size(_: &mut Call<'_>, reader: &mut JavaReader, rows: u32) -> Result<()> {
         reader.get()?.set_batch_size(rows as usize)
     }
 
-    fn reader_counter(_: Env<'_>, reader: &mut Reader, counter: u32) -> Result<u64> {
+    fn reader_counter(_: &mut Call<'_>, reader: &mut JavaReader, counter: u32) -> Result<u64> {
         Ok(reader.get()?.counter(Counter::from_code(counter)?))
     }
 
     fn reader_estimate(
-        _: Env<'_>,
-        reader: &mut Reader,
+        _: &mut Call<'_>,
+        reader: &mut JavaReader,
         _adapter: Adapter<'_>,
         counter: u32,
     ) -> Result<u64> {
         reader.get()?.estimate(Counter::from_code(counter)?)
     }
 
-    fn reader_export(env: Env<'_>, reader: &mut Reader, adapter: Adapter<'_>) -> Result<u64> {
+    fn reader_export(
+        call: &mut Call<'_>,
+        reader: &mut JavaReader,
+        adapter: Adapter<'_>,
+    ) -> Result<u64> {
         reader.check_delivered()?;
         if let Some(source) = reader.source.take() {
-            source.keep(env, adapter)?;
+            source.keep(call, adapter)?;
         }
         let stream = reader.reader.take().ok_or_else(exported)?.into_stream();
         Ok(std::ptr::from_mut(reader.stream.insert(stream)) as u64)
     }
 );
+
+/// A name on Unix is any bytes.
+#[cfg(unix)]
+fn system_path(bytes: &[u8]) -> Result<&Path> {
+    use std::os::unix::ffi::OsStrExt;
+
+    Ok(Path::new(std::ffi::OsStr::from_bytes(bytes)))
+}
+
+#[cfg(not(unix))]
+fn system_path(bytes: &[u8]) -> Result<&Path> {
+    utf8(bytes).map(Path::new)
+}
 
 fn utf8(bytes: &[u8]) -> Result<&str> {
     str::from_utf8(bytes).map_err(Error::invalid_argument)

@@ -1,43 +1,51 @@
 //! Fields as the big-endian bytes that Java's `Field` reads.
 
-use crate::parquet::{DataType, Field, Physical, TimeUnit};
+use super::arrays::room_for;
+use super::tree::parents_first;
+use crate::columnar::{DataType, Field, Physical, TimeUnit};
+use crate::error::Result;
 
-pub(super) fn encode(fields: &[Field]) -> Vec<u8> {
-    let mut out = Vec::new();
-    write(fields, &mut out);
-    out
+/// The most that [`write`] adds to a field's name.
+const FIELD_BYTES: usize = 25;
+
+pub(super) fn encode(fields: &[Field]) -> Result<Vec<u8>> {
+    let all = || parents_first(fields, Field::children);
+    let bytes: usize = all().map(|field| FIELD_BYTES + field.name.len()).sum();
+    let mut out = room_for(size_of::<u32>() + bytes)?;
+    write_count(fields.len(), &mut out);
+    all().for_each(|field| write(field, &mut out));
+    Ok(out)
 }
 
-fn write(fields: &[Field], out: &mut Vec<u8>) {
-    write_count(fields.len(), out);
-    for field in fields {
-        let (unit, utc) = match field.data_type {
-            DataType::Time(unit) => (unit_code(unit), false),
-            DataType::Timestamp { unit, utc } => (unit_code(unit), utc),
-            _ => (0, false),
-        };
-        let (precision, scale) = match field.data_type {
-            DataType::Decimal { precision, scale } => (precision, scale),
-            _ => (0, 0),
-        };
-        write_count(field.name.len(), out);
-        out.extend(field.name.as_bytes());
-        out.extend([
-            type_code(&field.data_type),
-            field
-                .stored
-                .map_or(0, |stored| physical_code(stored.physical)),
-            unit,
-            field.nullable.into(),
-            utc.into(),
-            precision,
-            scale,
-            field.id.is_some().into(),
-        ]);
-        out.extend(field.id.into_iter().flat_map(i32::to_be_bytes));
-        write_count(field.data_type.width().unwrap_or(0), out);
-        write(field.children(), out);
-    }
+/// Its children follow it.
+fn write(field: &Field, out: &mut Vec<u8>) {
+    let (unit, utc) = match field.data_type {
+        DataType::Time(unit) => (unit_code(unit), false),
+        DataType::Timestamp { unit, utc } => (unit_code(unit), utc),
+        _ => (0, false),
+    };
+    let (precision, scale) = match field.data_type {
+        DataType::Decimal { precision, scale } => (precision, scale),
+        _ => (0, 0),
+    };
+    write_count(field.name.len(), out);
+    out.extend(field.name.as_bytes());
+    out.extend([
+        type_code(&field.data_type),
+        field
+            .stored
+            .map_or(0, |stored| physical_code(stored.physical)),
+        unit,
+        field.nullable.into(),
+        utc.into(),
+        field.is_coded().into(),
+        precision,
+        scale,
+        field.id.is_some().into(),
+    ]);
+    out.extend(field.id.into_iter().flat_map(i32::to_be_bytes));
+    write_count(field.data_type.width().unwrap_or(0), out);
+    write_count(field.children().len(), out);
 }
 
 /// Everything that is counted comes from a footer, whose own counts have 31 bits.

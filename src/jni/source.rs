@@ -4,13 +4,19 @@
 //! only through the natives here, and not once the call has returned.
 
 use std::io;
+use std::mem::{ManuallyDrop, take};
 use std::sync::{Arc, OnceLock};
 
-use jni_sys::jvalue;
+use jni::objects::{JByteArray, JByteBuffer, JObject};
+use jni::refs::{Global, Weak};
+use jni::{Env, jni_sig, jni_str};
 
-use super::convert::{Adapter, ByteBuffer, null};
-use super::env::{Array, Env, Global};
+use super::arrays::{copy_of, new_longs, room_for};
+use super::call::Call;
+use super::convert::Adapter;
+use super::failure::Fallible;
 use super::native::natives;
+use super::raw;
 use crate::error::Result;
 use crate::{ReadRequest, Source};
 
@@ -20,26 +26,54 @@ const LARGEST_REQUEST: usize = 1 << 30;
 pub(super) struct JavaSource {
     /// Weak, so that a source which refers to its reader cannot keep it from being collected. The
     /// natives that read are passed the adapter, which keeps it alive meanwhile.
-    adapter: Global,
+    adapter: Weak<JObject<'static>>,
     /// Holds the adapter for an Arrow stream, which reads outside our natives.
-    kept: OnceLock<Global>,
+    kept: OnceLock<Global<JObject<'static>>>,
     size: u64,
+    is_local: bool,
 }
 
 impl JavaSource {
-    pub(super) fn new(env: Env<'_>, adapter: Adapter<'_>, size: u64) -> Result<Arc<Self>> {
+    pub(super) fn new(
+        call: &mut Call<'_>,
+        adapter: Adapter<'_>,
+        size: u64,
+        is_local: bool,
+    ) -> Result<Arc<Self>> {
         Ok(Arc::new(Self {
-            adapter: Global::weak(env, adapter.0.ok_or_else(null)?)?,
+            adapter: call.with_env(|env, _| Ok(env.new_weak_ref(adapter.0)?))?,
             kept: OnceLock::new(),
             size,
+            is_local,
         }))
     }
 
     /// Keeps `adapter`, which is this source's, alive for as long as the source.
-    pub(super) fn keep(&self, env: Env<'_>, adapter: Adapter<'_>) -> Result<()> {
-        let strong = Global::strong(env, adapter.0.ok_or_else(null)?)?;
+    pub(super) fn keep(&self, call: &mut Call<'_>, adapter: Adapter<'_>) -> Result<()> {
+        let strong = call.with_env(|env, _| Ok(env.new_global_ref(adapter.0)?))?;
         self.kept.get_or_init(|| strong);
         Ok(())
+    }
+
+    /// Has the adapter fill `ranges`, and returns its failure in words, if it has one.
+    fn ask(&self, env: &mut Env<'_>, ranges: &[u64]) -> Fallible<Option<Vec<u8>>> {
+        let adapter = env.new_local_ref(&self.adapter)?;
+        let class = env.get_object_class(&adapter)?;
+        let ranges = new_longs(env, &class, ranges)?;
+        let (name, signature) = (jni_str!("readForRowsift"), jni_sig!("([J)[B"));
+        let text = env.call_method(&adapter, name, signature, &[(&ranges).into()])?;
+        // SAFETY: the method returns a `byte[]` or null.
+        let text = unsafe { JByteArray::from_raw(env, text.l()?.into_raw()) };
+        (!text.is_null()).then(|| copy_of(env, &text)).transpose()
+    }
+}
+
+/// An Arrow stream may be released on any thread, which the references would attach in their own way.
+impl Drop for JavaSource {
+    fn drop(&mut self) {
+        let mut references = ManuallyDrop::new(Some((take(&mut self.adapter), self.kept.take())));
+        // A JVM that is shutting down attaches no thread, and then they no longer matter.
+        let _ = raw::attached(|_| Ok(references.take().map(drop)));
     }
 }
 
@@ -48,24 +82,32 @@ impl Source for JavaSource {
         self.size
     }
 
+    fn is_local(&self) -> bool {
+        self.is_local
+    }
+
     fn read(&self, requests: &mut [ReadRequest<'_>]) -> io::Result<()> {
-        let mut ranges = Vec::with_capacity(3 * requests.len());
+        let parts = |request: &ReadRequest<'_>| request.buffer.len().div_ceil(LARGEST_REQUEST);
+        let parts: usize = requests.iter().map(parts).sum();
+        let mut ranges = room_for(3 * parts).map_err(io::Error::other)?;
         for request in requests {
             let offsets = (request.offset..).step_by(LARGEST_REQUEST);
             for (part, offset) in request.buffer.chunks_mut(LARGEST_REQUEST).zip(offsets) {
                 ranges.extend([offset, part.len() as u64, part.as_mut_ptr() as u64]);
             }
         }
-        let failure = self.adapter.with(|env, adapter| {
-            let l = env.new_longs(&ranges)?.raw();
-            // SAFETY: the method takes a `long[]`, and returns a `byte[]` or null.
-            let text = unsafe {
-                let text = env.call(adapter, (c"readForRowsift", c"([J)[B"), &[jvalue { l }])?;
-                text.map(|text| Array::<u8>::new(env, text))
-            };
-            text.map(|text| text.copy(0, text.len() as u32)).transpose()
+        let failure = raw::attached(|env| {
+            // Outside our natives, nobody expects an exception that was not already pending.
+            let unexpected = self.kept.get().is_some() && !env.exception_check();
+            let failure = self.ask(env, &ranges);
+            if failure.is_err() && unexpected {
+                env.exception_clear();
+            }
+            failure
         });
-        match failure.map_err(io::Error::other)? {
+        #[cfg(rowsift_inject_panics)]
+        crate::panic::guard(|| Ok(())).expect("a source that arms a panic gets it in the read");
+        match failure.map_err(|failure| io::Error::other(failure.0))? {
             Some(text) => Err(io::Error::other(String::from_utf8_lossy(&text))),
             None => Ok(()),
         }
@@ -74,19 +116,20 @@ impl Source for JavaSource {
 
 natives!(
     fn request_put(
-        _: Env<'_>,
+        call: &mut Call<'_>,
         address: u64,
-        bytes: Array<'_, u8>,
+        bytes: JByteArray<'_>,
         offset: u32,
         length: u32,
     ) -> Result<()> {
-        // SAFETY: `ReadRequest` stays inside a buffer that is on loan, and holds the loan's lock.
-        unsafe { bytes.copy_to(offset, length, address as *mut u8) }
+        // SAFETY: `ReadRequest` stays inside a buffer that is on loan, and holds the loan's lock,
+        // which Java needs to write there.
+        let to = unsafe { std::slice::from_raw_parts_mut(address as *mut i8, length as usize) };
+        call.with_env(|env, _| Ok(bytes.get_region(env, offset as i32, to)?))
     }
 
-    fn request_view(env: Env<'_>, address: u64, length: u32) -> Result<ByteBuffer> {
+    fn request_view<'a>(call: &mut Call<'a>, address: u64, length: u32) -> Result<JByteBuffer<'a>> {
         // SAFETY: as above, and `ReadRequest` drops the view before it lets go of the lock.
-        let view = unsafe { env.new_direct_buffer(address as *mut u8, length) }?;
-        Ok(ByteBuffer(view.raw()))
+        call.with_env(|env, _| unsafe { raw::direct_buffer(env, address as *mut u8, length) })
     }
 );

@@ -3,9 +3,9 @@
 //! The caller's bytes and a selection's own copy have this one layout, so one kernel serves both.
 
 /// How many positions a container covers.
-pub(crate) const SPAN: u32 = 1 << 16;
+pub(crate) const UNIVERSE: u32 = 1 << 16;
 /// How many words a bitset has.
-pub(crate) const WORDS: usize = SPAN as usize / 64;
+pub(crate) const WORDS: usize = UNIVERSE as usize / 64;
 
 /// A value of an array.
 pub(crate) type Le16 = [u8; 2];
@@ -55,7 +55,9 @@ impl<'a> Container<'a> {
         match self {
             Self::Array(values) => values.last() == Some(&[0xff, 0xff]),
             Self::Bitset(words) => words[WORDS - 1][7] & 0x80 != 0,
-            Self::Runs(runs) => runs.last().is_some_and(|&run| run_bounds(run).1 == SPAN),
+            Self::Runs(runs) => runs
+                .last()
+                .is_some_and(|&run| run_bounds(run).1 == UNIVERSE),
         }
     }
 }
@@ -75,7 +77,7 @@ pub(crate) fn run_of(start: u32, end: u32) -> Run {
 }
 
 /// Consecutive values: one of an array, or a run.
-pub(crate) trait Span: Copy {
+pub(crate) trait Interval: Copy {
     /// The first value, and the value after the last.
     fn bounds(self) -> (u32, u32);
 
@@ -92,7 +94,7 @@ pub(crate) trait Span: Copy {
     }
 }
 
-impl Span for Le16 {
+impl Interval for Le16 {
     #[inline(always)]
     fn bounds(self) -> (u32, u32) {
         let value = u32::from(u16::from_le_bytes(self));
@@ -100,15 +102,15 @@ impl Span for Le16 {
     }
 }
 
-impl Span for Run {
+impl Interval for Run {
     #[inline(always)]
     fn bounds(self) -> (u32, u32) {
         run_bounds(self)
     }
 }
 
-/// How many of the ascending `spans` lie wholly below `low`.
+/// How many of the ascending `intervals` lie wholly below `low`.
 #[inline]
-pub(crate) fn spans_below(spans: &[impl Span], low: u32) -> usize {
-    spans.partition_point(|span| span.bounds().1 <= low)
+pub(crate) fn intervals_below(intervals: &[impl Interval], low: u32) -> usize {
+    intervals.partition_point(|interval| interval.bounds().1 <= low)
 }

@@ -1,68 +1,52 @@
-//! Compiles each portable loop for each instruction set, and calls the one that [`level`] names.
+//! Compiles a portable loop for each instruction set, and calls the one that the level allows.
 
-use std::mem::MaybeUninit;
-
-use super::container::{Container, Le16, Le64, Run, WORDS};
-use super::merge::MergeSpace;
-use super::output::{Output, Position};
-use super::runs::RunSurvey;
-use super::steps::Scalar;
-#[cfg(target_arch = "x86_64")]
-use super::{Level, avx2::Avx2, level};
-use super::{arrays, bitsets, count, merge, runs};
-
+/// Defines each function as a call of `module::name`, whose first argument is the instruction set.
+///
+/// It starts with the sets that the loops are compiled for, the fastest first, each after the
+/// method of `Level` that gives it. A processor with none of them gets the scalar build.
 macro_rules! dispatch {
-    ($(
-        $visibility:vis fn $module:ident::$name:ident$(<$generic:ident>)?
+    (@on Neon, $code:block) => {
+        #[cfg(target_arch = "aarch64")]
+        $code
+    };
+    (@on $set:ident, $code:block) => {
+        #[cfg(target_arch = "x86_64")]
+        $code
+    };
+    (@try [], $($rest:tt)*) => {};
+    (@try [$method:ident: $set:ident $(, $($later:tt)*)?],
+        $module:ident::$name:ident[$($generics:tt)*]($($argument:ident: $type:ty),*) -> $result:ty
+    ) => {
+        dispatch!(@on $set, {
+            if let Some(cpu) = $crate::kernel::level::level().$method() {
+                $crate::kernel::features::with_features! { $set,
+                    fn $method<$($generics)*>(
+                        cpu: $crate::kernel::features::$set, $($argument: $type),*
+                    ) -> $result {
+                        $module::$name(cpu, $($argument),*)
+                    }
+                }
+                // SAFETY: `cpu` proves the features that the function is compiled with.
+                return unsafe { $method(cpu, $($argument),*) };
+            }
+        });
+        dispatch!(@try [$($($later)*)?], $module::$name[$($generics)*]
+            ($($argument: $type),*) -> $result);
+    };
+    ($sets:tt $(
+        $visibility:vis fn $module:ident::$name:ident$(<$generic:ident: $bound:ident>)?
             ($($argument:ident: $type:ty),*) -> $result:ty;
     )*) => {$(
         #[inline]
-        $visibility fn $name$(<$generic: Position>)?($($argument: $type),*) -> $result {
+        $visibility fn $name$(<$generic: $bound>)?($($argument: $type),*) -> $result {
             #[inline(never)]
-            fn scalar$(<$generic: Position>)?($($argument: $type),*) -> $result {
-                $module::$name(Scalar, $($argument),*)
+            fn scalar$(<$generic: $bound>)?($($argument: $type),*) -> $result {
+                $module::$name($crate::kernel::features::Scalar, $($argument),*)
             }
-            #[cfg(target_arch = "x86_64")]
-            {
-                #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-                fn avx2$(<$generic: Position>)?($($argument: $type),*) -> $result {
-                    $module::$name(Avx2::new(), $($argument),*)
-                }
-                if level() == Level::Avx2 {
-                    // SAFETY: the level proves that the processor has these features.
-                    return unsafe { avx2($($argument),*) };
-                }
-            }
+            dispatch!(@try $sets, $module::$name[$($generic: $bound)?]
+                ($($argument: $type),*) -> $result);
             scalar($($argument),*)
         }
     )*};
 }
 pub(super) use dispatch;
-
-type Edges = [MaybeUninit<u64>];
-type Bitset = [Le64; WORDS];
-
-dispatch! {
-    pub(super) fn arrays::array_ascends(values: &[Le16]) -> bool;
-    pub(super) fn arrays::count_array_ranges(values: &[Le16]) -> u32;
-    pub(super) fn arrays::array_edges(values: &[Le16], base: u64, out: &mut Edges) -> usize;
-    pub(crate) fn arrays::array_positions<T>(values: &[Le16], base: u64, out: Output<'_, T>) -> usize;
-
-    pub(crate) fn count::count_bits(words: &[Le64]) -> u64;
-    pub(super) fn count::count_bitset_ranges(words: &Bitset) -> u32;
-    pub(crate) fn count::count_ranges_up_to(words: &Bitset, enough: usize) -> usize;
-    pub(crate) fn count::nth_bit(words: &Bitset, from: u32, n: u32) -> Result<u32, u32>;
-    pub(super) fn bitsets::bitset_edges(words: &Bitset, from: u32, base: u64, out: &mut Edges) -> usize;
-    pub(crate) fn bitsets::bitset_positions<T>(words: &Bitset, from: u32, base: u64, out: Output<'_, T>)
-        -> (usize, u32);
-
-    pub(crate) fn merge::sift_array(values: &[Le16], other: Container<'_>, has: bool, space: &mut MergeSpace)
-        -> usize;
-    pub(crate) fn merge::unite_arrays(few: &[Le16], many: &[Le16], space: &mut MergeSpace) -> usize;
-
-    pub(super) fn runs::survey_runs(runs: &[Run]) -> Option<RunSurvey>;
-    pub(crate) fn runs::count_in_runs(runs: &[Run]) -> u32;
-    pub(super) fn runs::run_edges(runs: &[Run], base: u64, out: &mut Edges) -> usize;
-    pub(crate) fn runs::run_positions<T>(runs: &[Run], from: u32, base: u64, out: Output<'_, T>)
-        -> (usize, usize, u32);
-}

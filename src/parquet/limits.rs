@@ -8,13 +8,11 @@ use crate::error::{Error, Result};
 
 pub(super) const FOOTER_BYTES: usize = 256 << 20;
 pub(super) const SCHEMA_ELEMENTS: usize = 1_000_000;
-/// Counted in Parquet's own groups, of which a list or a map takes two. It keeps a level in a byte.
+/// A column and the groups above it, of which a list or a map takes two. It keeps a level in a byte.
 pub(super) const SCHEMA_DEPTH: usize = 128;
 pub(super) const ROW_GROUPS: usize = 1_000_000;
 pub(super) const OFFSET_INDEX_BYTES: usize = 64 << 20;
-pub(super) const PAGE_HEADER_BYTES: usize = 16 << 20;
-/// Compressed or not.
-pub(super) const PAGE_BYTES: usize = 1 << 30;
+pub(super) const PAGE_HEADER_BYTES: usize = 128 << 20;
 /// Nulls included.
 pub(super) const PAGE_VALUES: usize = 1 << 28;
 pub(super) const DELTA_BLOCK_VALUES: usize = 1 << 20;

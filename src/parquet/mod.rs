@@ -1,35 +1,32 @@
-//! Selected rows of a Parquet file, in four stages: plan and fetch on the caller's thread, then
-//! page and column on any. docs/architecture.md follows a read through them.
+//! Selected rows of a Parquet file. Each module here imports only those listed before it, and
+//! docs/architecture.md follows a read through them.
 
-mod batch;
-mod budget;
-mod column;
-mod context;
 mod counters;
-mod estimate;
-mod fetch;
-mod field;
-mod file;
-mod format;
+mod leaf;
 mod limits;
-mod options;
-mod page;
-mod projection;
-mod reader;
-mod rows;
-mod scan;
-mod source;
-mod spares;
-mod tail;
-mod workers;
 
-pub use self::batch::Batch;
-pub(crate) use self::batch::{Column, Values};
-pub(crate) use self::budget::out_of_memory;
+mod format;
+
+mod file;
+mod page;
+
+mod plan;
+
+mod column;
+mod fetch;
+
+mod scan;
+
+mod read;
+
 pub use self::counters::Counter;
-pub(crate) use self::field::{DataType, Field, Physical, TimeUnit};
-pub use self::file::ParquetFile;
+pub use self::file::{ParquetFile, ReadRequest, Source};
 pub use self::format::RowGroup;
-pub use self::options::{Int96, ParquetOptions};
-pub use self::reader::ParquetReader;
-pub use self::source::{ReadRequest, Source};
+pub use self::read::{Int96, ParquetOptions, ParquetReader};
+
+/// Frees what the process keeps from one reader to the next, before the library is unloaded.
+#[cfg(feature = "jni")]
+pub(crate) fn free_spares() {
+    crate::memory::spares::free_left();
+    page::free_zstd_contexts();
+}

@@ -2,11 +2,11 @@
 //!
 //! A container that has no partner is copied or dropped. [`Pairs`] combines the rest.
 
-use super::Selection;
 use super::builder::BITSET_BYTES;
 use super::pair::Pairs;
+use super::set::Selection;
 use super::store::Store;
-use crate::bitmap::Stored;
+use crate::bitmap::Keyed;
 use crate::error::Result;
 
 impl Selection {
@@ -40,7 +40,7 @@ fn combine(
     left: &Selection,
     right: &Selection,
     (keeps_left, keeps_right): (bool, bool),
-    operation: impl Fn(&mut Pairs, Stored<'_>, Stored<'_>) -> Result<()>,
+    operation: impl Fn(&mut Pairs, Keyed<'_>, Keyed<'_>) -> Result<()>,
 ) -> Result<Selection> {
     if keeps_left && right.cardinality() == 0 {
         return Ok(left.clone());

@@ -5,13 +5,13 @@
 use std::collections::TryReserveError;
 use std::sync::Arc;
 
-use super::Selection;
-use super::mask::set_span;
-use super::spans::append_run;
+use super::intervals::append_run;
+use super::mask::set_interval;
+use super::set::Selection;
 use super::store::{Entry, Store};
-use crate::bitmap::Stored;
+use crate::bitmap::Keyed;
 use crate::error::{Error, Result};
-use crate::kernel::{self, Container, Le16, Le64, Range, RangeWriter, Run, Span, WORDS};
+use crate::kernel::{self, Container, Interval, Le16, Le64, Range, RangeWriter, Run, WORDS};
 use crate::kernel::{run_bounds, run_of};
 
 pub(super) const BITSET_BYTES: usize = WORDS * 8;
@@ -35,15 +35,15 @@ impl Builder {
 
     /// Copies a container as it is, unless it is runs that outweigh a bitset.
     #[inline]
-    pub(super) fn push(&mut self, stored: Stored<'_>) -> Result<()> {
-        let bytes = stored.container.bytes();
-        match stored.container {
-            Container::Runs(runs) if bytes.len() > BITSET_BYTES => self.push_runs(stored.key, runs),
+    pub(super) fn push(&mut self, keyed: Keyed<'_>) -> Result<()> {
+        let bytes = keyed.container.bytes();
+        match keyed.container {
+            Container::Runs(runs) if bytes.len() > BITSET_BYTES => self.push_runs(keyed.key, runs),
             _ => {
                 self.reserve(1, bytes.len())?;
                 let before = self.entries.last().map_or(0, Entry::through);
                 self.entries
-                    .push(Entry::new(stored, before, self.data.len()));
+                    .push(Entry::new(keyed, before, self.data.len()));
                 self.data.extend_from_slice(bytes);
                 Ok(())
             }
@@ -51,7 +51,7 @@ impl Builder {
     }
 
     fn push_as(&mut self, key: u64, container: Container<'_>, cardinality: u32) -> Result<()> {
-        self.push(Stored {
+        self.push(Keyed {
             key,
             container,
             cardinality,
@@ -68,7 +68,7 @@ impl Builder {
             self.push_as(key, Container::Runs(runs), cardinality)
         } else if cardinality as usize <= Container::MAX_ARRAY {
             let mut values = std::mem::take(&mut self.values);
-            values.clear();
+            clear_for(&mut values, cardinality as usize)?;
             for (start, end) in bounds {
                 values.extend((start..end).map(|value| (value as u16).to_le_bytes()));
             }
@@ -77,7 +77,7 @@ impl Builder {
             Ok(())
         } else {
             let mut words = [0; WORDS];
-            bounds.for_each(|(start, end)| set_span(&mut words, start as usize, end as usize));
+            bounds.for_each(|(start, end)| set_interval(&mut words, start as usize, end as usize));
             self.push_as(key, Container::Bitset(to_stored(&mut words)), cardinality)
         }
     }
@@ -86,9 +86,12 @@ impl Builder {
     pub(super) fn push_values(&mut self, key: u64, values: &[Le16]) -> Result<()> {
         let (array, cardinality) = (Container::Array(values), values.len() as u32);
         if cardinality == 0 {
-            Ok(())
-        } else if runs_are_smallest(kernel::count_ranges(array) as usize, cardinality) {
+            return Ok(());
+        }
+        let ranges = kernel::count_ranges(array) as usize;
+        if runs_are_smallest(ranges, cardinality) {
             let mut runs = Vec::new();
+            clear_for(&mut runs, ranges)?;
             for (start, end) in values.iter().map(|value| value.bounds()) {
                 append_run(&mut runs, start, end);
             }
@@ -106,13 +109,15 @@ impl Builder {
         if cardinality == 0 {
             Ok(())
         } else if runs_are_smallest(ranges, cardinality) {
-            let mut ranges = vec![Range::default(); ranges];
+            let mut ranges = zeros::<Range>(ranges)?;
             RangeWriter::new(ranges[..].as_mut().into()).push(0, Container::Bitset(words), 0);
             let run = |range: &Range| run_of(range.first as u32, range.last as u32 + 1);
-            let runs: Vec<_> = ranges.iter().map(run).collect();
+            let mut runs = Vec::new();
+            clear_for(&mut runs, ranges.len())?;
+            runs.extend(ranges.iter().map(run));
             self.push_as(key, Container::Runs(&runs), cardinality)
         } else if cardinality as usize <= Container::MAX_ARRAY {
-            let mut values = vec![0u16; cardinality as usize];
+            let mut values = zeros::<u16>(cardinality as usize)?;
             kernel::bitset_positions::<u16>(words, 0, 0, values[..].as_mut().into());
             values.iter_mut().for_each(|value| *value = value.to_le());
             self.push_as(
@@ -146,6 +151,20 @@ fn release_excess<T>(list: &mut Vec<T>) {
     if (list.capacity() - list.len()) * size_of::<T>() > 1024 + size_of_val(&list[..]) / 8 {
         list.shrink_to_fit();
     }
+}
+
+/// Empties `list`, and makes room in it for `len` items.
+#[inline]
+pub(super) fn clear_for<T>(list: &mut Vec<T>, len: usize) -> Result<()> {
+    list.clear();
+    list.try_reserve(len).map_err(out_of_memory)
+}
+
+fn zeros<T: Clone + Default>(len: usize) -> Result<Vec<T>> {
+    let mut list = Vec::new();
+    clear_for(&mut list, len)?;
+    list.resize(len, T::default());
+    Ok(list)
 }
 
 #[cold]

@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::Selection;
-use super::builder::{Builder, out_of_memory};
-use super::spans::append_run;
+use super::builder::{Builder, clear_for, out_of_memory};
+use super::intervals::append_run;
+use super::set::Selection;
 use crate::bitmap::{self, Format};
 use crate::error::{Error, Result};
-use crate::kernel::{Range, Run, SPAN, WORDS};
+use crate::kernel::{Range, Run, UNIVERSE, WORDS};
 
 /// The most containers that ranges may reach beyond those that they start in. A range takes 16
 /// bytes to ask for up to 2^48 of them, and each costs 36.
@@ -24,11 +24,11 @@ impl Selection {
     pub fn from_bitmap(bytes: &[u8], format: Format) -> Result<Self> {
         let mut builder = Builder::default();
         let mut size = Some(bitmap::extent(bytes, format));
-        bitmap::visit(bytes, format, |stored| {
+        bitmap::visit(bytes, format, |keyed| {
             if let Some(size) = size.take() {
                 builder.reserve(0, size)?;
             }
-            builder.push(stored)
+            builder.push(keyed)
         })?;
         Ok(builder.finish())
     }
@@ -68,7 +68,8 @@ impl Selection {
                     runs.clear();
                 }
                 let start = first.saturating_sub(key << 16) as u32;
-                let end = (last - (key << 16)).min(u64::from(SPAN - 1)) as u32 + 1;
+                let end = (last - (key << 16)).min(u64::from(UNIVERSE - 1)) as u32 + 1;
+                runs.try_reserve(1).map_err(out_of_memory)?;
                 append_run(&mut runs, start, end);
             }
         }
@@ -88,7 +89,7 @@ impl Selection {
             let key = group[0] >> 16;
             let values = group.iter().map(|&position| u32::from(position as u16));
             if group.len() <= FEW_POSITIONS {
-                runs.clear();
+                clear_for(&mut runs, group.len())?;
                 values.for_each(|value| append_run(&mut runs, value, value + 1));
                 builder.push_runs(key, &runs)?;
             } else {

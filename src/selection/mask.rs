@@ -9,7 +9,7 @@ impl Store {
         let words = &mut words[..len.div_ceil(64)];
         words.fill(0);
         for part in self.window(near, start, len as u64) {
-            let first = (part.stored.key << 16) + u64::from(part.from);
+            let first = (part.keyed.key << 16) + u64::from(part.from);
             part.set_bits(words, (first - start) as usize);
         }
     }
@@ -25,7 +25,7 @@ impl Part<'_> {
             Container::Runs(runs) => {
                 for (start, end) in runs.iter().map(|&run| run_bounds(run)) {
                     let (start, end) = (from.max(start as usize), to.min(end as usize));
-                    set_span(words, at + (start - from), at + (end - from));
+                    set_interval(words, at + (start - from), at + (end - from));
                 }
             }
         }
@@ -41,14 +41,19 @@ fn set_values(words: &mut [u64], values: &[Le16], shift: usize) {
 
 /// Sets the bits `start..end`, of which there is at least one.
 #[inline]
-pub(super) fn set_span(words: &mut [u64], start: usize, end: usize) {
+pub(super) fn set_interval(words: &mut [u64], start: usize, end: usize) {
     let last = end - 1;
     let (head, tail) = (!0 << (start % 64), !0 >> (63 - last % 64));
     match &mut words[start / 64..=last / 64] {
         [only] => *only |= head & tail,
         [first, between @ .., last] => {
             *first |= head;
-            between.fill(!0);
+            match between.len() {
+                0 => {}
+                // A call of `memset` would cost more than these.
+                len @ ..=8 => (0..8).for_each(|at| between[at.min(len - 1)] = !0),
+                _ => between.fill(!0),
+            }
             *last |= tail;
         }
         [] => {}

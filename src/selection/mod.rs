@@ -1,15 +1,17 @@
 //! Immutable sets of row positions, and readers over them.
 
 mod algebra;
+mod bookmark;
 mod builder;
 mod construct;
-mod cursor;
+mod intervals;
 mod mask;
 mod pair;
 mod reader;
+#[cfg(feature = "roaring-0_12")]
+mod roaring;
 mod set;
 mod slice;
-mod spans;
 mod store;
 #[cfg(test)]
 mod tests;

@@ -3,13 +3,13 @@
 //! An array that the result lies within is filtered. Other arrays and runs are merged. What is left
 //! has a bitset, or fills one, and is combined a word at a time.
 
-use super::builder::Builder;
-use super::spans;
+use super::builder::{Builder, clear_for, out_of_memory};
+use super::intervals;
 use super::store::Part;
-use crate::bitmap::Stored;
+use crate::bitmap::Keyed;
 use crate::error::Result;
 use crate::kernel::Container::{self, Array, Bitset, Runs};
-use crate::kernel::{self, Le16, MergeSpace, Run, SPAN, WORDS};
+use crate::kernel::{self, Le16, MergeSpace, Run, UNIVERSE, WORDS};
 
 /// A builder, and the scratch that is kept from one pair to the next.
 #[derive(Default)]
@@ -20,62 +20,71 @@ pub(super) struct Pairs {
 }
 
 impl Pairs {
-    pub(super) fn and(&mut self, left: Stored<'_>, right: Stored<'_>) -> Result<()> {
+    pub(super) fn and(&mut self, left: Keyed<'_>, right: Keyed<'_>) -> Result<()> {
         let (few, many) = by_cardinality(left, right);
         match (few.container, many.container) {
-            _ if many.cardinality == SPAN => self.builder.push(few),
+            _ if many.cardinality == UNIVERSE => self.builder.push(few),
             (Array(values), other) | (other, Array(values)) => {
                 self.sift(left.key, values, other, true)
             }
-            (Runs(one), Runs(other)) => {
-                self.merge(left.key, |out| spans::intersect(out, one, other))
-            }
+            (Runs(one), Runs(other)) => self.merge(left.key, one.len() + other.len(), |out| {
+                intervals::intersect(out, one, other)
+            }),
             _ => self.by_words(left, right, |one, other| one & other),
         }
     }
 
-    pub(super) fn or(&mut self, left: Stored<'_>, right: Stored<'_>) -> Result<()> {
+    pub(super) fn or(&mut self, left: Keyed<'_>, right: Keyed<'_>) -> Result<()> {
         let (few, many) = by_cardinality(left, right);
         match (few.container, many.container) {
-            _ if many.cardinality == SPAN => self.builder.push(many),
+            _ if many.cardinality == UNIVERSE => self.builder.push(many),
             (Array(few), Array(many)) if few.len() + many.len() <= Container::MAX_ARRAY => {
-                let len = kernel::unite_arrays(few, many, &mut self.space);
+                let len = kernel::unite_arrays(few, many, self.space_for(few.len() + many.len())?);
                 self.builder.push_values(left.key, self.space.values(len))
             }
             (Array(values), Runs(runs)) | (Runs(runs), Array(values)) => {
-                let len = kernel::sift_array(values, Runs(runs), false, &mut self.space);
-                self.runs.clear();
-                spans::unite(&mut self.runs, runs, self.space.values(len));
+                let len =
+                    kernel::sift_array(values, Runs(runs), false, self.space_for(values.len())?);
+                clear_for(&mut self.runs, runs.len() + len)?;
+                intervals::unite(&mut self.runs, runs, self.space.values(len));
                 self.builder.push_runs(left.key, &self.runs)
             }
-            (Runs(one), Runs(other)) => self.merge(left.key, |out| spans::unite(out, one, other)),
+            (Runs(one), Runs(other)) => self.merge(left.key, one.len() + other.len(), |out| {
+                intervals::unite(out, one, other)
+            }),
             (Array(values), _) => self.edit(many, values, |word, bit| word | bit),
             _ => self.by_words(left, right, |one, other| one | other),
         }
     }
 
-    pub(super) fn and_not(&mut self, left: Stored<'_>, right: Stored<'_>) -> Result<()> {
+    pub(super) fn and_not(&mut self, left: Keyed<'_>, right: Keyed<'_>) -> Result<()> {
         match (left.container, right.container) {
-            _ if right.cardinality == SPAN => Ok(()),
+            _ if right.cardinality == UNIVERSE => Ok(()),
             (Array(values), other) => self.sift(left.key, values, other, false),
-            (Runs(runs), Array(holes)) => {
-                self.merge(left.key, |out| spans::subtract(out, runs, holes))
-            }
-            (Runs(runs), Runs(holes)) => {
-                self.merge(left.key, |out| spans::subtract(out, runs, holes))
-            }
+            (Runs(runs), Array(holes)) => self.merge(left.key, runs.len() + holes.len(), |out| {
+                intervals::subtract(out, runs, holes)
+            }),
+            (Runs(runs), Runs(holes)) => self.merge(left.key, runs.len() + holes.len(), |out| {
+                intervals::subtract(out, runs, holes)
+            }),
             (Bitset(_), Array(values)) => self.edit(left, values, |word, bit| word & !bit),
             _ => self.by_words(left, right, |one, other| one & !other),
         }
     }
 
     fn sift(&mut self, key: u64, values: &[Le16], other: Container<'_>, has: bool) -> Result<()> {
-        let len = kernel::sift_array(values, other, has, &mut self.space);
+        let len = kernel::sift_array(values, other, has, self.space_for(values.len())?);
         self.builder.push_values(key, self.space.values(len))
     }
 
-    fn merge(&mut self, key: u64, fill: impl FnOnce(&mut Vec<Run>)) -> Result<()> {
-        self.runs.clear();
+    fn space_for(&mut self, values: usize) -> Result<&mut MergeSpace> {
+        self.space.reserve(values).map_err(out_of_memory)?;
+        Ok(&mut self.space)
+    }
+
+    /// `fill` makes at most `most` runs.
+    fn merge(&mut self, key: u64, most: usize, fill: impl FnOnce(&mut Vec<Run>)) -> Result<()> {
+        clear_for(&mut self.runs, most)?;
         fill(&mut self.runs);
         self.builder.push_runs(key, &self.runs)
     }
@@ -83,7 +92,7 @@ impl Pairs {
     /// Applies `change` to the word of `base` that holds each value's bit.
     fn edit(
         &mut self,
-        base: Stored<'_>,
+        base: Keyed<'_>,
         values: &[Le16],
         change: impl Fn(u64, u64) -> u64,
     ) -> Result<()> {
@@ -97,8 +106,8 @@ impl Pairs {
 
     fn by_words(
         &mut self,
-        left: Stored<'_>,
-        right: Stored<'_>,
+        left: Keyed<'_>,
+        right: Keyed<'_>,
         operation: impl Fn(u64, u64) -> u64,
     ) -> Result<()> {
         let mut words = to_words(left);
@@ -115,7 +124,7 @@ impl Pairs {
     }
 }
 
-fn by_cardinality<'a>(one: Stored<'a>, other: Stored<'a>) -> (Stored<'a>, Stored<'a>) {
+fn by_cardinality<'a>(one: Keyed<'a>, other: Keyed<'a>) -> (Keyed<'a>, Keyed<'a>) {
     if one.cardinality <= other.cardinality {
         (one, other)
     } else {
@@ -124,12 +133,12 @@ fn by_cardinality<'a>(one: Stored<'a>, other: Stored<'a>) -> (Stored<'a>, Stored
 }
 
 #[inline(always)]
-fn to_words(stored: Stored<'_>) -> [u64; WORDS] {
-    if let Bitset(words) = stored.container {
+fn to_words(keyed: Keyed<'_>) -> [u64; WORDS] {
+    if let Bitset(words) = keyed.container {
         return std::array::from_fn(|at| u64::from_le_bytes(words[at]));
     }
-    let (mut words, from, to) = ([0; WORDS], 0, SPAN);
-    Part { stored, from, to }.set_bits(&mut words, 0);
+    let (mut words, from, to) = ([0; WORDS], 0, UNIVERSE);
+    Part { keyed, from, to }.set_bits(&mut words, 0);
     words
 }
 
@@ -181,6 +190,32 @@ mod tests {
     fn theirs(selection: crate::Result<Selection>) -> RoaringBitmap {
         let bytes = selection.unwrap().serialize(Format::Roaring32).unwrap();
         RoaringBitmap::deserialize_from(&bytes[..]).unwrap()
+    }
+
+    #[test]
+    fn arrays_of_like_size_are_united_at_every_length_around_a_block() {
+        let random = &mut SmallRng::seed_from_u64(2);
+        let mut array = |len: usize, among: std::ops::Range<u32>| {
+            let chosen = rand::seq::index::sample(random, among.len(), len).into_iter();
+            RoaringBitmap::from_iter(chosen.map(|at| among.start + at as u32))
+        };
+        // Mostly shared, at either end of the container; apart; and scattered.
+        let places = [
+            (0..70, 0..70),
+            (65466..65536, 65466..65536),
+            (65466..65536, 0..70),
+            (0..70, 65466..65536),
+            (0..65536, 0..65536),
+        ];
+        for_each_kernel(|| {
+            for (left, right) in &places {
+                for (few, many) in (15..=33).flat_map(|few| (few..=66).map(move |many| (few, many)))
+                {
+                    let (a, b) = (array(few, left.clone()), array(many, right.clone()));
+                    assert_eq!(theirs(ours(&a).or(&ours(&b))), a | b);
+                }
+            }
+        });
     }
 
     #[test]

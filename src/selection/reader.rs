@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::cursor::Cursor;
+use super::bookmark::Bookmark;
 use super::store::Store;
 use crate::error::{Error, Result};
 use crate::kernel::{self, Output, Position, Range, RangeWriter};
@@ -15,9 +15,9 @@ use crate::memory::Charge;
 /// write anywhere in its buffer, also past the count that it returns.
 pub struct SelectionReader {
     store: Arc<Store>,
-    /// The container that `cursor` is in. Past the last one at the end.
+    /// The container that `bookmark` is in. Past the last one at the end.
     index: usize,
-    cursor: Cursor,
+    bookmark: Bookmark,
     _charge: Charge,
 }
 
@@ -26,7 +26,7 @@ impl SelectionReader {
         Self {
             store,
             index: 0,
-            cursor: Cursor::default(),
+            bookmark: Bookmark::default(),
             _charge: Charge::new(size_of::<Self>()),
         }
     }
@@ -45,18 +45,18 @@ impl SelectionReader {
 
     /// Passes `count` selected positions, and returns how many it passed: fewer only at the end.
     pub fn skip(&mut self, count: u64) -> u64 {
-        let Some(stored) = self.store.get(self.index) else {
+        let Some(keyed) = self.store.get(self.index) else {
             return 0;
         };
-        let Err(passed) = self.cursor.skip(stored.container, count) else {
+        let Err(passed) = self.bookmark.skip(keyed.container, count) else {
             return count;
         };
         let from = self.store.entries[self.index].through() - u64::from(passed);
         let to = from.saturating_add(count).min(self.store.cardinality());
         self.enter(self.store.find_ordinal(self.index, to));
-        if let Some(stored) = self.store.get(self.index) {
+        if let Some(keyed) = self.store.get(self.index) {
             let within = to - self.store.entries[self.index].before;
-            let found = self.cursor.skip(stored.container, within);
+            let found = self.bookmark.skip(keyed.container, within);
             found.expect("the counts are right");
         }
         to - from
@@ -65,9 +65,9 @@ impl SelectionReader {
     /// Moves, in either direction, to the first selected position at or after `position`.
     pub fn seek(&mut self, position: u64) {
         self.enter(self.store.find_position(self.index, position));
-        if let Some(stored) = self.store.get(self.index) {
-            let low = position.saturating_sub(stored.key << 16);
-            self.cursor = Cursor::at(stored.container, low as u32);
+        if let Some(keyed) = self.store.get(self.index) {
+            let low = position.saturating_sub(keyed.key << 16);
+            self.bookmark = Bookmark::at(keyed.container, low as u32);
         }
     }
 
@@ -100,10 +100,10 @@ impl SelectionReader {
     pub(crate) fn write_ranges(&mut self, out: Output<'_, Range>) -> usize {
         let room = out.len();
         let mut writer = RangeWriter::new(out);
-        let mut cursor = self.cursor;
-        for stored in self.store.iter_from(self.index) {
-            let (rest, from) = std::mem::take(&mut cursor).ahead(stored.container);
-            if writer.push(stored.key << 16, rest, from) == room {
+        let mut bookmark = self.bookmark;
+        for keyed in self.store.iter_from(self.index) {
+            let (rest, from) = std::mem::take(&mut bookmark).ahead(keyed.container);
+            if writer.push(keyed.key << 16, rest, from) == room {
                 break;
             }
         }
@@ -167,11 +167,11 @@ impl SelectionReader {
     /// Writes the next positions, each less `origin`.
     fn write_relative<T: Position>(&mut self, origin: u64, mut out: Output<'_, T>) -> usize {
         let mut written = 0;
-        while let Some(stored) = self.store.get(self.index) {
-            let base = (stored.key << 16).wrapping_sub(origin);
+        while let Some(keyed) = self.store.get(self.index) {
+            let base = (keyed.key << 16).wrapping_sub(origin);
             written += self
-                .cursor
-                .read(stored.container, base, out.part(written..));
+                .bookmark
+                .read(keyed.container, base, out.part(written..));
             if written == out.len() {
                 break;
             }
@@ -189,7 +189,7 @@ impl SelectionReader {
 
     fn enter(&mut self, index: usize) {
         self.index = index;
-        self.cursor = Cursor::default();
+        self.bookmark = Bookmark::default();
     }
 }
 

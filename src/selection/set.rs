@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::SelectionReader;
-use super::cursor::{self, Cursor};
+use super::bookmark::{self, Bookmark};
+use super::reader::SelectionReader;
 use super::store::{Part, Store};
 
 /// An immutable set of 64-bit row positions. Clones share one copy, and any thread may use it.
@@ -41,7 +41,7 @@ impl Selection {
     /// Whether `position` is selected.
     pub fn contains(&self, position: u64) -> bool {
         let part = self.0.window(0, position, 1).next();
-        part.is_some_and(|part| cursor::contains(part.stored.container, part.from))
+        part.is_some_and(|part| bookmark::contains(part.keyed.container, part.from))
     }
 
     /// A reader that stands before the first position. It keeps the selection alive.
@@ -52,33 +52,23 @@ impl Selection {
     /// How many selected positions are below `position`.
     pub(crate) fn rank(&self, position: u64) -> u64 {
         let index = self.0.find_position(0, position);
-        let Some(stored) = self.0.get(index) else {
+        let Some(keyed) = self.0.get(index) else {
             return self.cardinality();
         };
         let before = self.0.entries[index].before;
-        match position.saturating_sub(stored.key << 16) as u32 {
+        match position.saturating_sub(keyed.key << 16) as u32 {
             0 => before,
-            to => {
-                before
-                    + u64::from(
-                        Part {
-                            stored,
-                            from: 0,
-                            to,
-                        }
-                        .count(),
-                    )
-            }
+            to => before + u64::from(Part { keyed, from: 0, to }.count()),
         }
     }
 
     /// The selected position that has `ordinal` others below it.
     pub(crate) fn select(&self, ordinal: u64) -> Option<u64> {
         let index = self.0.find_ordinal(0, ordinal);
-        let stored = self.0.get(index)?;
+        let keyed = self.0.get(index)?;
         let within = ordinal - self.0.entries[index].before;
-        let low = Cursor::default().skip(stored.container, within);
-        Some(stored.key << 16 | u64::from(low.expect("the counts are right")))
+        let low = Bookmark::default().skip(keyed.container, within);
+        Some(keyed.key << 16 | u64::from(low.expect("the counts are right")))
     }
 
     /// Overwrites `len.div_ceil(64)` words: bit `i` says whether `start + i` is selected, and the

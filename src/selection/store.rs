@@ -3,8 +3,8 @@
 //! Containers ascend by key, none is empty or over 8 KiB, and no runs touch. Each knows how many
 //! positions come before it, so that a position or an ordinal is found by binary search.
 
-use crate::bitmap::Stored;
-use crate::kernel::{Container, SPAN};
+use crate::bitmap::Keyed;
+use crate::kernel::{Container, UNIVERSE};
 use crate::memory::Charge;
 
 #[derive(Clone, Copy)]
@@ -28,15 +28,15 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    pub(super) fn new(stored: Stored<'_>, before: u64, offset: usize) -> Self {
-        let size = stored.container.bytes().len().try_into();
+    pub(super) fn new(keyed: Keyed<'_>, before: u64, offset: usize) -> Self {
+        let size = keyed.container.bytes().len().try_into();
         Self {
-            key: stored.key,
+            key: keyed.key,
             before,
             offset,
-            cardinality: stored.cardinality,
+            cardinality: keyed.cardinality,
             size: size.expect("no container is over 8 KiB"),
-            kind: match stored.container {
+            kind: match keyed.container {
                 Container::Array(_) => Kind::Array,
                 Container::Bitset(_) => Kind::Bitset,
                 Container::Runs(_) => Kind::Runs,
@@ -60,7 +60,7 @@ pub(super) struct Store {
 /// The values `from..to` of a container.
 #[derive(Clone, Copy)]
 pub(super) struct Part<'a> {
-    pub(super) stored: Stored<'a>,
+    pub(super) keyed: Keyed<'a>,
     pub(super) from: u32,
     pub(super) to: u32,
 }
@@ -80,11 +80,11 @@ impl Store {
     }
 
     #[inline]
-    pub(super) fn get(&self, index: usize) -> Option<Stored<'_>> {
+    pub(super) fn get(&self, index: usize) -> Option<Keyed<'_>> {
         let entry = self.entries.get(index)?;
         count_visit();
         let bytes = &self.data[entry.offset..][..entry.size.into()];
-        Some(Stored {
+        Some(Keyed {
             key: entry.key,
             cardinality: entry.cardinality,
             container: match entry.kind {
@@ -96,7 +96,7 @@ impl Store {
     }
 
     /// The containers from `index` on.
-    pub(super) fn iter_from(&self, index: usize) -> impl Iterator<Item = Stored<'_>> + Clone {
+    pub(super) fn iter_from(&self, index: usize) -> impl Iterator<Item = Keyed<'_>> + Clone {
         (index..).map_while(|index| self.get(index))
     }
 
@@ -135,12 +135,12 @@ impl Store {
     ) -> impl Iterator<Item = Part<'_>> {
         let last = len.checked_sub(1).map(|extra| start.saturating_add(extra));
         self.iter_from(self.find_position(near, start))
-            .map_while(move |stored| {
-                let base = stored.key << 16;
+            .map_while(move |keyed| {
+                let base = keyed.key << 16;
                 Some(Part {
-                    stored,
+                    keyed,
                     from: start.saturating_sub(base) as u32,
-                    to: last?.checked_sub(base)?.min(u64::from(SPAN - 1)) as u32 + 1,
+                    to: last?.checked_sub(base)?.min(u64::from(UNIVERSE - 1)) as u32 + 1,
                 })
             })
     }

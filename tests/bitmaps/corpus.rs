@@ -6,7 +6,7 @@ use std::{env, fs};
 use rowsift::{Format, Selection};
 
 use crate::model::{Set, check, decode::decode};
-use crate::{announce, hex, seeded};
+use crate::{hex, seeded};
 
 /// The count, the ranges, the ends and the wrapping sum of the positions, as the table has them.
 fn summary(selection: &Selection, ranges: usize) -> [String; 5] {
@@ -29,11 +29,23 @@ fn summary(selection: &Selection, ranges: usize) -> [String; 5] {
     ]
 }
 
+fn corpus() -> PathBuf {
+    env::var_os("ROWSIFT_CORPUS")
+        .expect("ROWSIFT_CORPUS is set")
+        .into()
+}
+
 #[test]
+#[ignore = "needs ROWSIFT_CORPUS"]
+fn a_vector_that_trino_padded_is_read() {
+    let bytes = fs::read(corpus().join("odd/deletion-vector-padded.bin")).unwrap();
+    assert_holds(&bytes, Format::DeletionVector, &[9]);
+}
+
+#[test]
+#[ignore = "needs ROWSIFT_CORPUS"]
 fn every_row_of_the_corpus_gives_the_answers_of_croaring() {
-    let Some(corpus) = env::var_os("ROWSIFT_CORPUS").map(PathBuf::from) else {
-        return announce("SKIPPED: the corpus of bitmaps, since ROWSIFT_CORPUS is not set");
-    };
+    let corpus = corpus();
     let table = fs::read_to_string(corpus.join("bitmaps.tsv")).unwrap();
     let rows = Vec::from_iter(
         table
@@ -61,7 +73,7 @@ fn every_row_of_the_corpus_gives_the_answers_of_croaring() {
     }
 }
 
-fn assert_holds(bytes: &[u8], format: Format, positions: &[u64]) {
+pub fn assert_holds(bytes: &[u8], format: Format, positions: &[u64]) {
     let set = Set::from_iter(positions.iter().map(|&position| (position, position)));
     check::bitmap(bytes, format, Some(&set), &mut seeded(0));
 }

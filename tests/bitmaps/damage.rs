@@ -11,7 +11,7 @@ use crate::{FORMATS, hex, seeded};
 const ONE: &str = "3a300000 01000000 0000 0000 10000000 0100";
 
 #[track_caller]
-fn assert_refused(bytes: &[u8], format: Format, cause: &str) {
+pub fn assert_refused(bytes: &[u8], format: Format, cause: &str) {
     check::bitmap(bytes, format, None, &mut seeded(0));
     let direct = bitmap_to_ranges(bytes, format, &mut []).unwrap_err();
     for error in [direct, Selection::from_bitmap(bytes, format).unwrap_err()] {
@@ -160,6 +160,9 @@ fn text_that_is_not_z85_is_refused() {
         ("^Bg9^0", "has 6 characters"),
         ("^Bg9^00 00", "at character 5"),
         ("#####", "not Z85"),
+        ("###31", "not Z85"),
+        ("###00^Bg9^", "at character 0"),
+        ("", "cardinality is 0"),
         ("00000", "magic"),
     ] {
         assert_refused(text.as_bytes(), Format::DeltaInline, cause);

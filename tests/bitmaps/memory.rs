@@ -13,7 +13,12 @@ use crate::{FORMATS, hex, seeded};
 thread_local! {
     static ASKED: Cell<usize> = const { Cell::new(0) };
     static LARGEST_GRANTED: Cell<usize> = const { Cell::new(usize::MAX) };
+    /// How many more requests of `SMALL` bytes or over are granted.
+    static GRANTS_LEFT: Cell<usize> = const { Cell::new(usize::MAX) };
 }
+
+/// More than an error's message, or the handle of a selection, takes.
+const SMALL: usize = 512;
 
 struct Metered;
 
@@ -24,17 +29,33 @@ static ALLOCATOR: Metered = Metered;
 unsafe impl GlobalAlloc for Metered {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ASKED.set(ASKED.get().saturating_add(layout.size()));
-        if layout.size() > LARGEST_GRANTED.get() {
+        if !grant(layout.size()) {
             return std::ptr::null_mut();
         }
         // SAFETY: the caller's promise.
         unsafe { System.alloc(layout) }
     }
 
+    unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        ASKED.set(ASKED.get().saturating_add(size));
+        // Under a cap on address space, shrinking cannot fail.
+        if size > layout.size() && !grant(size) {
+            return std::ptr::null_mut();
+        }
+        // SAFETY: the caller's promise.
+        unsafe { System.realloc(pointer, layout, size) }
+    }
+
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
         // SAFETY: the caller's promise.
         unsafe { System.dealloc(pointer, layout) }
     }
+}
+
+fn grant(size: usize) -> bool {
+    let left = GRANTS_LEFT.get().checked_sub(usize::from(size >= SMALL));
+    GRANTS_LEFT.set(left.unwrap_or(0));
+    left.is_some() && size <= LARGEST_GRANTED.get()
 }
 
 /// The result of `body`, and how many bytes it asked for in all.
@@ -147,5 +168,84 @@ fn running_out_of_memory_is_an_error() {
             error.map(|error| error.kind()),
             Some(ErrorKind::LimitExceeded)
         );
+    }
+}
+
+/// Lets memory run out at each of `call`'s allocations in turn. One that cannot fail aborts the suite.
+#[track_caller]
+fn assert_each_allocation_may_fail<T>(call: impl Fn() -> rowsift::Result<T>) {
+    for grants in 0.. {
+        GRANTS_LEFT.set(grants);
+        let result = call();
+        GRANTS_LEFT.set(usize::MAX);
+        match result {
+            Ok(_) => return assert!(grants > 0, "the call allocates nothing"),
+            Err(error) => assert_eq!(error.kind(), ErrorKind::LimitExceeded, "{error}"),
+        }
+    }
+}
+
+/// `count` runs of `len`, one every `step`.
+fn stripes(count: u64, len: u64, step: u64) -> Set {
+    (0..count)
+        .map(|run| (run * step, run * step + len - 1))
+        .collect()
+}
+
+#[test]
+fn memory_may_run_out_at_any_allocation_while_a_selection_is_made() {
+    // They end as an array, as runs and as a bitset, and each spans two containers.
+    for set in [
+        stripes(3000, 1, 30),
+        stripes(2000, 9, 40),
+        stripes(9000, 2, 8),
+    ] {
+        let positions = Vec::from_iter(set.positions_from(0));
+        assert_each_allocation_may_fail(|| Selection::from_positions(&positions));
+        assert_each_allocation_may_fail(|| Selection::from_ranges(set.ranges()));
+        for format in FORMATS {
+            let (runs, random) = (Runs::Always, &mut seeded(0));
+            let bytes = Encoder { runs, random }.encode(&set, format);
+            assert_each_allocation_may_fail(|| Selection::from_bitmap(&bytes, format));
+        }
+    }
+    let few = Vec::from_iter((0..256).map(|row| 3 * row));
+    assert_each_allocation_may_fail(|| Selection::from_positions(&few));
+}
+
+#[test]
+fn memory_may_run_out_while_runs_that_touch_are_joined() {
+    let mut bytes = hex("3b300000 01 0000 cf07 d007");
+    for pair in 0..1000u16 {
+        bytes.extend(
+            [3 * pair, 0, 3 * pair + 1, 0]
+                .map(u16::to_le_bytes)
+                .concat(),
+        );
+    }
+    assert_each_allocation_may_fail(|| bitmap_to_ranges(&bytes, Format::Roaring32, &mut []));
+}
+
+#[test]
+fn memory_may_run_out_at_any_allocation_while_selections_are_derived() {
+    let made = |set: Set| Selection::from_ranges(set.ranges()).unwrap();
+    let runs = [stripes(2000, 9, 40), stripes(1500, 20, 50)].map(made);
+    let (bitset, sparse) = (made(stripes(16_384, 2, 8)), made(stripes(2000, 1, 300)));
+    let array = made(stripes(3000, 1, 30));
+    for (left, right) in [
+        (&runs[0], &runs[1]),
+        (&runs[0], &bitset),
+        (&bitset, &runs[1]),
+        (&sparse, &array),
+        (&array, &runs[0]),
+    ] {
+        assert_each_allocation_may_fail(|| left.and(right));
+        assert_each_allocation_may_fail(|| left.or(right));
+        assert_each_allocation_may_fail(|| left.and_not(right));
+    }
+    assert_each_allocation_may_fail(|| runs[0].and_not(&sparse));
+    for selection in [&runs[0], &bitset, &sparse] {
+        assert_each_allocation_may_fail(|| selection.slice(7, u64::MAX));
+        assert_each_allocation_may_fail(|| selection.serialize(Format::Roaring64));
     }
 }

@@ -46,6 +46,7 @@ static void option_functions(rowsift_parquet_options *options) {
   REFUSED(rowsift_parquet_options_set_split(NULL, 0, 1, &error));
   REFUSED(rowsift_parquet_options_set_strings_as_binary(NULL, true, &error));
   REFUSED(rowsift_parquet_options_set_verify_checksums(NULL, true, &error));
+  REFUSED(rowsift_parquet_options_set_ignore_offset_index(NULL, true, &error));
 }
 
 static void opening_a_reader(const rowsift_parquet_file *file) {

@@ -16,8 +16,10 @@ static Bytes sample;
 
 struct Host : Source {
   std::function<void()> before_read = [] {};
+  bool is_near = false;
 
   uint64_t size() const override { return sample.size(); }
+  bool is_local() const override { return is_near; }
 
   void read(const ReadRequest *requests, size_t count) override {
     before_read();
@@ -66,6 +68,9 @@ static void every_option_reaches_the_reader(const ParquetFile &file) {
   ParquetReader exact(file, &apart, nullptr, ParquetOptions().read_ahead(0).merge_gap(1 << 20));
   ParquetReader merged(file, &apart, nullptr, ParquetOptions().merge_gap(1 << 20));
   EXPECT(exact.estimate(Counter::kBytesRead) < merged.estimate(Counter::kBytesRead));
+  ParquetReader walked(file, &apart, nullptr,
+                       ParquetOptions().read_ahead(0).ignore_offset_index(true));
+  EXPECT(exact.estimate(Counter::kPagesRead) < walked.estimate(Counter::kPagesRead));
 }
 
 static void wrong_arguments_throw(const ParquetFile &file) {
@@ -114,6 +119,28 @@ static void a_sources_exceptions_become_errors() {
   EXPECT(first_column(open(file.with_source(std::make_shared<Host>()))) == kSelected);
 }
 
+static void a_local_source_is_read_as_a_path_is(const ParquetFile &by_path) {
+  const auto cost = [](const ParquetFile &file) {
+    const auto apart = Selection::from_positions({1, 5000});
+    ParquetReader reader(file, &apart, nullptr, {});
+    EXPECT(reader.next()->length == 2);
+    return std::pair(reader.counter(Counter::kBytesRead), reader.counter(Counter::kRoundTrips));
+  };
+  const auto host = std::make_shared<Host>();
+  EXPECT(cost(ParquetFile::open_source(host)) != cost(by_path));
+  host->is_near = true;
+  EXPECT(cost(ParquetFile::open_source(host)) == cost(by_path));
+}
+
+static void the_footer_names_its_writer_and_sizes(const ParquetFile &file) {
+  EXPECT(file.created_by()->rfind("parquet-rs version ", 0) == 0);
+  const auto entries = file.key_values();
+  EXPECT(entries.size() == 1 && entries[0].first == "ARROW:schema" && entries[0].second);
+  // A row has an id of 8 bytes and a name of more, and zstd takes most of that away.
+  const auto sizes = file.uncompressed_sizes();
+  EXPECT(sizes.size() == 4 && sizes[3] > 25000 * 16 && sizes[3] > file.row_groups()[3].bytes);
+}
+
 int main(int argc, char **argv) {
   EXPECT(argc == 2);
   std::ifstream stream(argv[1], std::ios::binary);
@@ -121,6 +148,8 @@ int main(int argc, char **argv) {
   every_option_reaches_the_reader(ParquetFile::open_path(argv[1]));
   wrong_arguments_throw(ParquetFile::open_path(argv[1]));
   batches_and_streams_move(ParquetFile::open_path(argv[1]));
+  a_local_source_is_read_as_a_path_is(ParquetFile::open_path(argv[1]));
+  the_footer_names_its_writer_and_sizes(ParquetFile::open_path(argv[1]));
   memory_is_kept_by_its_owner();
   a_sources_exceptions_become_errors();
   EXPECT(live_bytes() == 0);

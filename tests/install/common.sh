@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # What the check-* scripts share. They start in the checkout, with SAMPLE and VERSION set by
-# make/dist.mk, and work in a directory outside it.
+# make, and work in a directory outside it.
 #
 # Every consumer does the same job: given a stored bitmap and the sample Parquet file, it prints
 # the bitmap's ranges, then the `id` and `name` of the rows that it names.

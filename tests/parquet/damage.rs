@@ -26,11 +26,11 @@ fn people(properties: WriterPropertiesBuilder) -> Bytes {
     write::file(&write::people(60), properties)
 }
 
-/// Reads all rows and then a few. Returns what was read without an error.
+/// Reads all rows, a few, and all with dictionaries. Returns what was read without an error.
 #[track_caller]
-fn survive(file: &Bytes, case: &str) -> [Option<Table>; 2] {
-    let options = options(|o| o.memory_limit(64 << 20).limit(1000));
-    [None, Some(&SOME[..])].map(|positions| {
+fn survive(file: &Bytes, case: &str) -> [Option<Table>; 3] {
+    [(None, false), (Some(&SOME[..]), false), (None, true)].map(|(positions, coded)| {
+        let options = options(|o| o.memory_limit(64 << 20).limit(1000).dictionaries(coded));
         let result = catch_unwind(AssertUnwindSafe(|| rows(file, positions, &options)));
         let result = result.unwrap_or_else(|_| panic!("a panic on {case}"));
         let refused = result.inspect_err(|e| assert_ne!(e.kind(), Internal, "{e}; {case}"));
@@ -40,7 +40,7 @@ fn survive(file: &Bytes, case: &str) -> [Option<Table>; 2] {
 
 #[track_caller]
 fn assert_right_or_refused(file: &Bytes, whole: &Table, case: &str) {
-    let expected = [whole.clone(), whole.take(&SOME)];
+    let expected = [whole.clone(), whole.take(&SOME), whole.clone()];
     for (read, expected) in survive(file, case).into_iter().zip(expected) {
         read.inspect(|read| read.assert_is(&expected, case));
     }
@@ -191,14 +191,18 @@ fn a_page_cut_short_at_any_length_is_never_padded() {
 fn every_codec_refuses_a_page_of_another_size_than_declared() {
     for codec in &write::codecs()[1..] {
         let file = write::file(&write::ids(60), pages_of(60).set_compression(*codec));
+        let mut parts = Parts::of(&file);
+        parts.chunks[0][0].header.set(&[id::UNCOMPRESSED_SIZE], 480);
+        let sound = rows(&parts.assemble(), None, &ParquetOptions::new());
+        assert_eq!(sound.unwrap().numbers(0), Vec::from_iter(0..60), "{codec}");
         for size in [0, 479, 481, 100_000] {
             let mut parts = Parts::of(&file);
             let header = &mut parts.chunks[0][0].header;
             header.set(&[id::UNCOMPRESSED_SIZE], size);
-            let case = format!("{codec}, {size} bytes");
-            assert_right_or_refused(&parts.assemble(), &Table::of(&file), &case);
+            let error = rows(&parts.assemble(), None, &ParquetOptions::new()).err();
+            let error = error.unwrap_or_else(|| panic!("{codec} passes as {size} bytes"));
+            assert_fails::<()>(Err(error), Corrupt, "page");
         }
-        let mut parts = Parts::of(&file);
         parts.chunks[0][0].body.fill(0xfe);
         let garbled = rows(&parts.assemble(), None, &ParquetOptions::new());
         assert_fails(garbled, Corrupt, "id");

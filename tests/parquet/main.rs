@@ -10,10 +10,17 @@
 mod support;
 
 mod absurd;
+mod budgets;
+mod caps;
+mod codecs;
 mod corpus;
 mod counters;
 mod damage;
+mod dictionaries;
+mod encodings;
 mod fetching;
+mod growth;
+mod indexes;
 mod lifetimes;
 mod memory;
 mod nesting;
@@ -21,6 +28,8 @@ mod pages;
 mod positions;
 mod projection;
 mod properties;
+mod record_batches;
+mod schemas;
 mod sources;
 mod threads;
 mod types;

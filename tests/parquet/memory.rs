@@ -7,13 +7,15 @@ use arrow::datatypes::Int32Type;
 use bytes::Bytes;
 use parquet::basic::Encoding;
 use rowsift::ErrorKind::LimitExceeded;
-use rowsift::{Counter, ParquetOptions, ParquetReader, Selection};
+use rowsift::{Counter, ParquetFile, ParquetOptions, ParquetReader, Selection};
 
-use crate::support::heap;
 use crate::support::isolate::isolated;
-use crate::support::read::{assert_fails, open, options, rows, selection};
+use crate::support::parts::{self, Parts, id};
+use crate::support::read::{assert_fails, open, options, rows, scanner, selection};
 use crate::support::recorder::Recorder;
+use crate::support::thrift::varint;
 use crate::support::write::{self, pages_of};
+use crate::support::{heap, levels};
 
 const MIB: usize = 1 << 20;
 
@@ -39,8 +41,7 @@ fn assert_fits_the_limit(file: &Bytes, rows: usize) {
         let [read, heap, counted] = measure(file, None, &options);
         assert_eq!(read, rows);
         assert!(counted <= 8 * MIB, "counted {counted}, {threads} threads");
-        // A buffer that grows is held twice while it moves.
-        assert!(heap <= 12 * MIB, "heap {heap}, {threads} threads");
+        assert!(heap <= 8 * MIB * 11 / 10, "heap {heap}, {threads} threads");
     }
 }
 
@@ -133,7 +134,85 @@ fn a_huge_batch_size_stays_inside_the_limit() {
         let mut options = options(|o| o.memory_limit(8 * MIB).batch_size(usize::MAX));
         let [rows, heap, _] = measure(&file, None, options.position_column("position"));
         assert_eq!(rows, 3_000_000);
-        assert!(heap <= 12 * MIB, "{heap}");
+        assert!(heap <= 8 * MIB * 11 / 10, "{heap}");
+    });
+}
+
+#[test]
+fn pages_of_one_value_stay_inside_the_limit() {
+    isolated(|| {
+        for indexed in [false, true] {
+            let properties = pages_of(1).set_offset_index_disabled(!indexed);
+            assert_fits_the_limit(
+                &write::file(&write::ids(100_000), properties.clone()),
+                100_000,
+            );
+            let groups = properties.set_max_row_group_row_count(Some(20_000));
+            assert_fits_the_limit(&write::file(&write::ids(200_000), groups), 200_000);
+        }
+    });
+}
+
+/// Whether or not the read fits, the heap must stay within a tenth of the limit.
+fn fits(file: &ParquetFile, limit: usize) -> bool {
+    let mut reader = scanner(file, &options(|o| o.memory_limit(limit)));
+    let (heap, read) = heap::peak_during(|| {
+        while reader.next_batch()?.is_some() {}
+        Ok(())
+    });
+    assert!(
+        heap <= limit + limit / 10,
+        "{heap} under a limit of {limit}"
+    );
+    let fits = read.is_ok();
+    if !fits {
+        assert_fails(read, LimitExceeded, "memory limit");
+    }
+    fits
+}
+
+#[test]
+fn what_thousands_of_columns_take_is_counted() {
+    isolated(|| {
+        let nested = (0..2000)
+            .map(|n| format!("optional group g{n} {{ repeated group a {{ optional int32 b; }} }}"));
+        let nested = levels::file(
+            &String::from_iter(nested),
+            &vec![vec![(0, 3), (1, 2)]; 3],
+            true,
+        );
+        for file in [parts::wide(3000), nested] {
+            let outcomes =
+                Vec::from_iter((2..=24).map(|limit| fits(&Recorder::open(&file).0, limit * MIB)));
+            assert!(!outcomes[0] && outcomes[22], "{outcomes:?}");
+        }
+    });
+}
+
+#[test]
+fn one_row_may_take_two_thirds_of_the_limit() {
+    isolated(|| {
+        let (pages, values) = (176, 16_384);
+        let file = levels::file(
+            "repeated int32 a;",
+            &vec![vec![(0, 1); values]; pages],
+            false,
+        );
+        let mut parts = Parts::of(&file);
+        for (number, page) in parts.chunks[0].iter_mut().enumerate() {
+            let runs = [
+                vec![2, u8::from(number > 0)],
+                varint((values as u64 - 1) << 1),
+                vec![1],
+            ]
+            .concat();
+            let rest = &page.body[4 + usize::from(page.body[0])..];
+            page.set_body([&(runs.len() as u32).to_le_bytes(), &runs[..], rest].concat());
+        }
+        let file = parts.with_footer(|footer| footer.set(&[id::ROW_GROUPS, 0, id::GROUP_ROWS], 1));
+        let file = open(&file);
+        let outcomes = [8, 11, 12, 16, 24, 40].map(|limit| fits(&file, limit * MIB));
+        assert_eq!(outcomes, [false, false, false, true, true, true]);
     });
 }
 

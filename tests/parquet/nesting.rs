@@ -1,21 +1,14 @@
 //! Lists, maps and structs: deep, long, empty, null, and in their older spellings.
 
-use std::sync::Arc;
-
 use arrow::array::ListArray;
 use arrow::datatypes::{DataType, Field, Int32Type};
-use bytes::Bytes;
-use parquet::data_type;
-use parquet::file::writer::SerializedFileWriter;
-use parquet::schema::parser::parse_message_type;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
-use crate::support::generate;
 use crate::support::model::Table;
-use crate::support::parts::{Parts, id};
-use crate::support::read::{assert_reads, assert_reads_any, selections};
+use crate::support::read::{assert_reads, assert_reads_any};
 use crate::support::write::{self, pages_of};
+use crate::support::{generate, levels};
 
 #[derive(Clone, Copy, Debug)]
 enum Nest {
@@ -98,28 +91,6 @@ fn a_list_longer_than_a_batch_among_short_ones() {
     }
 }
 
-/// A file of one int32 leaf, given level by level, with a page for each entry of `pages`.
-fn levelled(schema: &str, pages: &[Vec<(i16, i16)>]) -> Bytes {
-    let schema = Arc::new(parse_message_type(&format!("message m {{ {schema} }}")).unwrap());
-    let properties = pages_of(1).set_write_batch_size(usize::MAX / 2);
-    let properties = Arc::new(properties.set_offset_index_disabled(true).build());
-    let mut writer = SerializedFileWriter::new(Vec::new(), schema, properties).unwrap();
-    let mut group = writer.next_row_group().unwrap();
-    let mut column = group.next_column().unwrap().unwrap();
-    let (leaf, mut numbers) = (column.typed::<data_type::Int32Type>(), 0..);
-    for page in pages {
-        let (repetition, definition): (Vec<_>, Vec<_>) = page.iter().copied().unzip();
-        let deepest = leaf.get_descriptor().max_def_level();
-        let present = definition.iter().filter(|&&level| level == deepest);
-        let values = Vec::from_iter(numbers.by_ref().take(present.count()));
-        leaf.write_batch(&values, Some(&definition), Some(&repetition))
-            .unwrap();
-    }
-    column.close().unwrap();
-    group.close().unwrap();
-    writer.into_inner().unwrap().into()
-}
-
 #[test]
 fn lists_in_the_spellings_of_older_writers() {
     // Each with its deepest definition level.
@@ -148,34 +119,6 @@ fn lists_in_the_spellings_of_older_writers() {
     ] {
         let shallow = (0..=deepest).map(|level| (0, level));
         let page = Vec::from_iter(shallow.chain([(1, deepest), (1, deepest), (0, 0)]));
-        assert_reads_any(&levelled(schema, &vec![page; 5]), schema);
-    }
-}
-
-/// Version 1 allows it when there is no offset index.
-#[test]
-fn a_row_that_goes_on_in_the_next_pages() {
-    let (start, more) = ((0, 1), (1, 1));
-    let pages = [
-        vec![start, more, start, more],
-        vec![start, more, more],
-        vec![start, more, start],
-        vec![start, start, more],
-    ];
-    let mut parts = Parts::of(&levelled("repeated int32 a;", &pages));
-    // No writer at hand splits a row, so these pages lose their first row's start afterwards.
-    for page in &mut parts.chunks[0][1..3] {
-        let length = u32::from_le_bytes(page.body[..4].try_into().unwrap()) as usize;
-        assert_eq!((length, page.body[4]), (2, 3), "one bit-packed group");
-        page.body[5] |= 1;
-    }
-    let file = parts.with_footer(|footer| {
-        footer.set(&[id::FILE_ROWS], 5);
-        footer.set(&[id::ROW_GROUPS, 0, id::GROUP_ROWS], 5);
-    });
-    let whole = Table::of(&file);
-    assert_eq!(whole.rows[1].children()[0].children().len(), 7);
-    for rows in selections(5).into_iter().chain([vec![1], vec![3]]) {
-        assert_reads(&file, &whole, &rows, "a split row");
+        assert_reads_any(&levels::file(schema, &vec![page; 5], false), schema);
     }
 }

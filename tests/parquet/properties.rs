@@ -40,14 +40,27 @@ fn vary_settings(rng: &mut StdRng, options: &mut ParquetOptions, threads: usize)
     let batch_size = one_of(rng, &[3, 63, 64, 65, 500, 8192]);
     options.batch_size(batch_size).threads(threads);
     options.verify_checksums(rng.random());
+    options.dictionaries(rng.random());
     if rng.random() {
         options.read_ahead(one_of(rng, &[0, 300, 10_000]));
         options.merge_gap(one_of(rng, &[0, 50, 5_000]));
     }
 }
 
-/// Reads `file` once, in a random way, with skips between the batches.
-fn assert_random_read(rng: &mut StdRng, file: &Bytes, whole: &Table, threads: usize, case: &str) {
+/// No random file needs this much, whatever its codecs.
+const AMPLE_MEMORY: usize = 64 << 20;
+
+/// Reads `file` in a random way, with skips between the batches. A read that its memory limit
+/// stops is repeated under higher ones, until every row has been checked.
+///
+/// If it had such a limit and many rows to read, says whether the first limit was enough.
+fn assert_random_read(
+    rng: &mut StdRng,
+    file: &Bytes,
+    whole: &Table,
+    threads: usize,
+    case: &str,
+) -> Option<bool> {
     let rows = whole.rows.len();
     let include = rng.random_bool(0.8).then(|| generate::positions(rng, rows));
     let exclude = rng.random_bool(0.3).then(|| generate::positions(rng, rows));
@@ -74,11 +87,9 @@ fn assert_random_read(rng: &mut StdRng, file: &Bytes, whole: &Table, threads: us
     }
     vary_settings(rng, options.position_column("position"), threads);
     // Columns then end their batches at different rows, and carry the rest over to the next.
-    let is_cramped = rng.random_bool(0.35);
-    if is_cramped {
-        options.memory_limit(one_of(rng, &[20_000, 60_000, 200_000]));
-    }
-    let case = format!("{case}\n{options:?}");
+    let first_limit = rng
+        .random_bool(0.35)
+        .then(|| one_of(rng, &[20_000, 60_000, 200_000]));
 
     let mut local = tempfile::NamedTempFile::new().unwrap();
     let file = match rng.random_range(0..3) {
@@ -90,10 +101,37 @@ fn assert_random_read(rng: &mut StdRng, file: &Bytes, whole: &Table, threads: us
         }
     };
     let [include, exclude] = [include, exclude].map(|rows| rows.as_deref().map(selection));
-    let reader = ParquetReader::open(&file, include.as_ref(), exclude.as_ref(), &options);
-    if let Err(error) = assert_next_and_skip(rng, &mut reader.unwrap(), &expected, &case) {
-        let does_not_fit = is_cramped && error.kind() == ErrorKind::LimitExceeded;
-        assert!(does_not_fit, "{error}\n{case}");
+    let mut limit = first_limit;
+    loop {
+        if let Some(limit) = limit {
+            options.memory_limit(limit);
+        }
+        let case = format!("{case}\n{options:?}");
+        let reader = ParquetReader::open(&file, include.as_ref(), exclude.as_ref(), &options);
+        let read = reader.and_then(|mut one| assert_next_and_skip(rng, &mut one, &expected, &case));
+        match (read, limit) {
+            (Ok(()), _) => break,
+            (Err(error), Some(low @ ..AMPLE_MEMORY))
+                if error.kind() == ErrorKind::LimitExceeded =>
+            {
+                limit = Some(2 * low);
+            }
+            (Err(error), _) => panic!("{error}\n{case}"),
+        }
+    }
+    (limit.is_some() && expected.rows.len() >= 20).then_some(limit == first_limit)
+}
+
+/// A reader that refused every low limit would otherwise never be seen to work within one.
+fn assert_often_fits(fits: &[bool]) {
+    let fitted = fits.iter().filter(|&&fits| fits).count();
+    // A few seeds, given by hand, are no sample.
+    if seeds().count() >= 100 {
+        assert!(
+            fitted >= 5.max(fits.len() / 4),
+            "{fitted} of {} reads fit",
+            fits.len()
+        );
     }
 }
 
@@ -129,6 +167,7 @@ fn assert_next_and_skip(
 }
 
 fn assert_random_files(depth: usize, sizes: &[usize], threads: usize) {
+    let mut fits = Vec::new();
     for seed in seeds() {
         let rng = &mut StdRng::seed_from_u64(seed * 100 + (depth * 10 + threads) as u64);
         let columns = 0..rng.random_range(1..=3);
@@ -139,9 +178,10 @@ fn assert_random_files(depth: usize, sizes: &[usize], threads: usize) {
         let file = write::file(&batch, properties);
         let (whole, case) = (Table::of(&file), format!("seed {seed}, {layout}"));
         for _ in 0..3 {
-            assert_random_read(rng, &file, &whole, threads, &case);
+            fits.extend(assert_random_read(rng, &file, &whole, threads, &case));
         }
     }
+    assert_often_fits(&fits);
 }
 
 #[test]

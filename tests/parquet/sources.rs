@@ -36,10 +36,11 @@ fn a_path_memory_and_a_source_give_the_same_rows() {
 #[test]
 fn a_file_describes_its_row_groups_and_metadata() {
     let pair = KeyValue::new("origin".into(), "census".to_owned());
+    let flag = KeyValue::new("origin".into(), None);
     let properties = pages_of(100)
         .set_dictionary_enabled(true)
         .set_max_row_group_row_count(Some(400))
-        .set_key_value_metadata(Some(vec![pair]));
+        .set_key_value_metadata(Some(vec![flag, pair]));
     let bytes = write::file(&write::people(1000), properties);
     let (file, metadata) = (open(&bytes), Layout::of(&bytes).metadata);
     assert_eq!(file.rows(), 1000);
@@ -48,7 +49,18 @@ fn a_file_describes_its_row_groups_and_metadata() {
     for (ours, theirs) in file.row_groups().iter().zip(metadata.row_groups()) {
         assert_eq!(ours.offset, theirs.column(0).byte_range().0);
         assert_eq!(ours.bytes, theirs.compressed_size() as u64);
+        assert_eq!(ours.uncompressed_bytes, theirs.total_byte_size() as u64);
     }
+    let footer = metadata.file_metadata();
+    assert_eq!(file.created_by(), footer.created_by().map(str::as_bytes));
+    let entries = footer.key_value_metadata().unwrap().iter();
+    let entries = entries.map(|entry| {
+        (
+            entry.key.as_bytes(),
+            entry.value.as_deref().map(str::as_bytes),
+        )
+    });
+    assert_eq!(Vec::from_iter(file.key_values()), Vec::from_iter(entries));
     assert_eq!(file.metadata("origin"), Some(&b"census"[..]));
     assert_eq!(file.metadata("absent"), None);
 }
@@ -145,4 +157,15 @@ fn a_failure_of_any_call_repeats_on_its_reader_and_touches_no_other() {
             assert_eq!(other.numbers(0), rows);
         }
     }
+}
+
+#[test]
+fn a_source_can_be_tested_with_requests_of_its_own() {
+    let (mut first, mut second) = ([0; 2], [0; 3]);
+    let mut requests = [
+        rowsift::ReadRequest::new(1, &mut first),
+        rowsift::ReadRequest::new(4, &mut second),
+    ];
+    rowsift::Source::read(&Recorder::new(&"0123456789".into()), &mut requests).unwrap();
+    assert_eq!((&first, &second), (b"12", b"456"));
 }

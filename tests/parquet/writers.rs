@@ -6,22 +6,14 @@ use bytes::Bytes;
 use parquet::basic::{Compression, ZstdLevel};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
+use rowsift::ErrorKind::{Corrupt, Unsupported};
 
-use crate::support::generate;
 use crate::support::model::Table;
-use crate::support::parts::{Page, Parts, id};
-use crate::support::read::{assert_reads, selections};
+use crate::support::parts::{self, Page, Parts, id};
+use crate::support::read::{assert_fails, assert_same_rows, options, rows};
 use crate::support::thrift::{Thrift, int32};
 use crate::support::write::{self, VERSIONS, pages_of};
-
-/// Checks that `altered` has the rows of `original`, under every kind of selection.
-#[track_caller]
-fn assert_same_rows(altered: &Bytes, original: &Bytes, case: &str) {
-    let whole = Table::of(original);
-    for positions in selections(whole.rows.len() as u64) {
-        assert_reads(altered, &whole, &positions, case);
-    }
-}
+use crate::support::{generate, levels};
 
 fn people(indexed: bool) -> Bytes {
     let properties = pages_of(50).set_column_dictionary_enabled("name".into(), true);
@@ -71,19 +63,29 @@ fn levels_in_the_deprecated_encoding() {
 }
 
 #[test]
-fn empty_pages_and_index_pages_among_the_others() {
+fn empty_pages_index_pages_and_unknown_pages_among_the_others() {
     let file = people(false);
     let mut parts = Parts::of(&file);
     let index_page = Page {
         header: Thrift::Struct(vec![(1, int32(1)), (2, int32(3)), (3, int32(3))]),
         body: vec![7; 3],
     };
+    let mut unknown = index_page.clone();
+    unknown.header.set(&[1], 77);
     for (kinds_of_level, pages) in parts.chunks.iter_mut().enumerate() {
         let mut empty = pages[1].clone();
         empty.header.set(&[id::DATA_V1, id::VALUES], 0);
         empty.set_body(vec![0; 4 * kinds_of_level]);
         pages.push(empty.clone());
-        pages.splice(2..2, [empty.clone(), index_page.clone(), empty.clone()]);
+        pages.splice(
+            2..2,
+            [
+                empty.clone(),
+                index_page.clone(),
+                unknown.clone(),
+                empty.clone(),
+            ],
+        );
         pages.insert(usize::from(pages[0].is_dictionary()), empty);
     }
     assert_same_rows(&parts.assemble(), &file, "empty pages");
@@ -186,4 +188,110 @@ fn version_2_pages_left_uncompressed_in_a_compressed_column() {
         *pages[3].header.at(&is_compressed) = Thrift::Bool(false);
     }
     assert_same_rows(&parts.assemble(), &raw, "one page in each column");
+}
+
+/// parquet-mr up to 1.2.8 left the dictionary's header out. Other readers stop at the last value.
+#[test]
+fn column_chunks_whose_stated_size_is_off() {
+    for (indexed, rows) in [(false, 300), (false, 301), (true, 301)] {
+        let properties = pages_of(50).set_dictionary_enabled(true);
+        let file = write::file(
+            &write::people(rows),
+            properties.set_offset_index_disabled(!indexed),
+        );
+        let parts = Parts::of(&file);
+        for excess in [None, Some(1), Some(40)] {
+            let altered = parts.with_footer(|footer| {
+                for (column, pages) in (0..).zip(&parts.chunks) {
+                    let mut header = Vec::new();
+                    pages[0].header.write(&mut header);
+                    let size = id::of_column(column, id::CHUNK_BYTES);
+                    let right = footer.int(&size).unwrap();
+                    footer.set(&size, right + excess.unwrap_or(-(header.len() as i64)));
+                }
+            });
+            assert_same_rows(
+                &altered,
+                &file,
+                &format!("{excess:?}, {rows} rows, index {indexed}"),
+            );
+        }
+    }
+}
+
+/// parquet-java finds a chunk by its path, and Arrow C++ by its place.
+#[test]
+fn column_chunks_out_of_order_or_under_other_names() {
+    let schema =
+        ["a", "b", "c"].map(|name| format!("required group {name} {{ repeated int32 x; }}"));
+    let file = levels::file(&schema.concat(), &[vec![(0, 1); 3]], true);
+    let mut parts = Parts::of(&file);
+    for (number, pages) in parts.chunks.iter_mut().enumerate() {
+        *pages[0].body.last_mut().unwrap() = number as u8;
+    }
+    let columns = [id::ROW_GROUPS, 0, id::COLUMNS];
+    let rotated = parts.with_footer(|footer| footer.items(&columns).rotate_left(1));
+    assert_same_rows(&rotated, &parts.assemble(), "rotated");
+    // The schema's names have moved along by one, so one path is left that names another column.
+    let renamed = parts.with_footer(|footer| {
+        for (column, name) in [(0, "old"), (1, "a")] {
+            footer.items(&id::of_column(column, id::PATH))[0] = Thrift::Binary(name.into());
+        }
+    });
+    assert_same_rows(&renamed, &parts.assemble(), "renamed");
+
+    let lacking = parts.with_footer(|footer| drop(footer.items(&columns).remove(1)));
+    let read = |name| rows(&lacking, None, &options(|o| o.column(&[name])));
+    let expected = Table::of(&parts.assemble()).project(&[vec!["c".into()]]);
+    read("c")
+        .unwrap()
+        .assert_is(&expected, "after a missing chunk");
+    assert_fails(read("b"), Corrupt, "lacks");
+}
+
+#[test]
+fn a_chunk_that_names_a_file_is_read_unless_it_cannot_be_here() {
+    let file = people(true);
+    let named = Parts::of(&file).with_footer(|footer| {
+        *footer.at(&[id::ROW_GROUPS, 0, id::COLUMNS, 0, 1]) = Thrift::Binary(b"part-0".to_vec());
+    });
+    assert_same_rows(&named, &file, "its own file");
+    let trailer = parts::footer(&named).len() + 8;
+    let summary = [b"PAR1", &named[named.len() - trailer..]].concat().into();
+    assert_fails(
+        rows(&summary, None, &options(|o| o.column(&["id"]))),
+        Unsupported,
+        "another file",
+    );
+}
+
+#[test]
+fn a_row_group_with_no_rows_and_no_columns() {
+    let file = people(true);
+    let altered = Parts::of(&file).with_footer(|footer| {
+        let empty = [
+            (1, Thrift::List(Vec::new())),
+            (2, Thrift::Int(6, 0)),
+            (3, Thrift::Int(6, 0)),
+        ];
+        footer
+            .items(&[id::ROW_GROUPS])
+            .insert(0, Thrift::Struct(empty.into()));
+    });
+    assert_same_rows(&altered, &file, "an empty row group");
+}
+
+#[test]
+fn checksums_stored_as_unsigned_numbers() {
+    let file = people(true);
+    let mut parts = Parts::of(&file);
+    for page in parts.chunks.iter_mut().flatten() {
+        *page.header.at(&[id::CHECKSUM]) = int32(crc32fast::hash(&page.body).into());
+    }
+    let read = rows(
+        &parts.assemble(),
+        None,
+        &options(|o| o.verify_checksums(true)),
+    );
+    read.unwrap().assert_is(&Table::of(&file), "33 bits");
 }

@@ -7,8 +7,9 @@ import ctypes
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from ctypes import byref, c_bool, c_char_p, c_size_t, c_uint32, c_void_p
+from ctypes import byref, c_bool, c_char_p, c_size_t, c_uint32, c_uint64, c_void_p
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import numpy.typing as npt
@@ -17,6 +18,7 @@ import pyarrow as pa
 LIBRARY = ctypes.CDLL(os.environ["ROWSIFT_LIBRARY"])
 LIBRARY.rowsift_live_bytes.restype = c_size_t
 INT96_MICROS = 1
+OK, IO = 0, 4
 
 # Room for Arrow's structs, whose fields only pyarrow reads.
 ArrowSchema, ArrowArray, ArrowArrayStream = (c_void_p * words for words in (9, 10, 5))
@@ -44,8 +46,32 @@ def make(stack: ExitStack, kind: str, verb: str, *arguments: object) -> c_void_p
     return handle
 
 
+class Request(ctypes.Structure):
+    _fields_ = (("offset", c_uint64), ("len", c_size_t), ("buffer", c_void_p))
+
+
+def read_source(descriptor: int, requests: Any, count: int, error: int) -> int:
+    for request in requests[:count]:
+        stored = os.pread(descriptor, request.len, request.offset)
+        if len(stored) < request.len:
+            return IO
+        ctypes.memmove(request.buffer, stored, request.len)
+    return OK
+
+
+ReadFn = ctypes.CFUNCTYPE(ctypes.c_int32, c_void_p, ctypes.POINTER(Request), c_size_t, c_void_p)
+CALLBACKS = ReadFn(read_source), ctypes.CFUNCTYPE(None, c_void_p)(os.close)
+
+
+def open_source(stack: ExitStack, path: Path) -> c_void_p:
+    """Opens a file that rowsift reads through callbacks, whose context is a file descriptor."""
+    source = c_void_p(os.open(path, os.O_RDONLY)), c_uint64(path.stat().st_size)
+    no_footer = None, c_size_t(0)
+    return make(stack, "parquet_file", "open_source", *source, *CALLBACKS, *no_footer)
+
+
 class Reader:
-    """Reads the rows at `positions`, with INT96 in microseconds. Use it in a `with` block."""
+    """Reads the rows at `positions`. Use it in a `with` block."""
 
     def __init__(
         self,
@@ -54,16 +80,25 @@ class Reader:
         columns: Sequence[str] = (),
         batch_size: int = 8192,
         verify_checksums: bool = True,
+        from_source: bool = False,
+        threads: int = 1,
+        int96: int = INT96_MICROS,
+        memory_limit: int = 2 << 30,
     ) -> None:
         rows = np.ascontiguousarray(positions, np.uint64)
         self._handle = c_void_p()
         with ExitStack() as stack:
             array = c_void_p(rows.ctypes.data), c_size_t(len(rows))
             include = make(stack, "selection", "from_positions", *array)
-            file = make(stack, "parquet_file", "open_path", os.fsencode(path))
+            if from_source:
+                file = open_source(stack, path)
+            else:
+                file = make(stack, "parquet_file", "open_path", os.fsencode(path))
             options = make(stack, "parquet_options", "new")
             call("parquet_options_set_batch_size", options, c_size_t(batch_size))
-            call("parquet_options_set_int96", options, c_uint32(INT96_MICROS))
+            call("parquet_options_set_threads", options, c_size_t(threads))
+            call("parquet_options_set_int96", options, c_uint32(int96))
+            call("parquet_options_set_memory_limit", options, c_size_t(memory_limit))
             call("parquet_options_set_verify_checksums", options, c_bool(verify_checksums))
             for column in columns:
                 name = c_char_p(column.encode())

@@ -1,66 +1,23 @@
-"""pyarrow as the writer, the oracle and the consumer of rowsift's batches and streams."""
+"""pyarrow as the oracle and the consumer of rowsift's batches and streams."""
 
-import datetime
-import decimal
 import gc
 import os
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from rowsift_c import Reader, RowsiftError, live_bytes
+from tables import ROWS, every_type
 
-ROWS = 3000
 SELECTIONS = [range(0), range(ROWS), range(3, ROWS, 7), range(1490, 1510), range(ROWS - 1, ROWS)]
-WRITERS: dict[str, dict[str, Any]] = {
-    "defaults": {},
-    "version 1": {"data_page_version": "1.0"},
-    "indexed": {"write_page_index": True, "write_page_checksum": True},
-    "version 2": {"data_page_version": "2.0", "write_page_checksum": True, "compression": "zstd"},
-    "plain": {"use_dictionary": False, "compression": "none", "write_page_index": True},
-    "gzip": {"compression": "gzip", "store_decimal_as_integer": True},
-    "brotli": {"compression": "brotli", "use_deprecated_int96_timestamps": True},
-    "lz4": {"compression": "lz4", "use_compliant_nested_type": False},
-}
 
 
-def every_type() -> pa.Table:
-    start = datetime.datetime(1960, 1, 1)
-    point = pa.struct([("x", pa.int32()), ("label", pa.string())])
-    columns: dict[str, tuple[pa.DataType, Any]] = {
-        "null": (pa.null(), lambda n: None),
-        "bool": (pa.bool_(), lambda n: n % 3 == 0),
-        "int8": (pa.int8(), lambda n: n % 256 - 128),
-        "uint16": (pa.uint16(), lambda n: 65535 - n),
-        "uint64": (pa.uint64(), lambda n: 2**64 - 1 - n),
-        "half": (pa.float16(), lambda n: np.float16(n)),
-        "double": (pa.float64(), lambda n: n / 7),
-        "string": (pa.string(), lambda n: "é" * (n % 9)),
-        "fixed": (pa.binary(3), lambda n: n.to_bytes(3)),
-        "price": (pa.decimal128(9, 2), lambda n: decimal.Decimal(n - 99) / 100),
-        "vast": (pa.decimal256(60, 0), lambda n: decimal.Decimal(-n * 10**50)),
-        "date": (pa.date32(), lambda n: n - 99),
-        "time": (pa.time64("us"), lambda n: n * 1001),
-        "instant": (pa.timestamp("us"), lambda n: start + datetime.timedelta(n, 0, n)),
-        "points": (pa.list_(point), lambda n: [{"x": i, "label": None} for i in range(n % 4)]),
-        "map": (pa.map_(pa.string(), pa.list_(pa.int64())), lambda n: [("k", [n, None][: n % 3])]),
-    }
-    return pa.table(
-        {
-            name: pa.array([None if n % 13 == 5 else value(n) for n in range(ROWS)], kind)
-            for name, (kind, value) in columns.items()
-        }
-    )
-
-
-@pytest.fixture(scope="module", params=WRITERS)
-def path(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> Path:
+@pytest.fixture(scope="module")
+def path(tmp_path_factory: pytest.TempPathFactory) -> Path:
     path = tmp_path_factory.mktemp("files") / "every-type.parquet"
     layout = {"row_group_size": 1500, "max_rows_per_page": 200, "store_schema": False}
-    pq.write_table(every_type(), path, **layout, **WRITERS[request.param])
+    pq.write_table(every_type(), path, **layout)
     return path
 
 
@@ -105,6 +62,16 @@ def test_an_error_reaches_pyarrow_with_its_cause(tmp_path: Path) -> None:
     with Reader(path, [0]) as reader, pytest.raises(RowsiftError, match="checksum"):
         next(reader.batches())
     with Reader(path, [0]) as reader, pytest.raises((pa.ArrowException, OSError), match="checksum"):
+        reader.into_stream().read_all()
+
+
+def test_only_a_lack_of_memory_reaches_pyarrow_as_one(tmp_path: Path) -> None:
+    path, nanoseconds = tmp_path / "late.parquet", 0
+    year_9999 = pa.array([253_402_214_400_000_000], pa.timestamp("us"))
+    pq.write_table(pa.table({"at": year_9999}), path, use_deprecated_int96_timestamps=True)
+    with Reader(path, [0], int96=nanoseconds) as reader, pytest.raises(ValueError, match="INT96"):
+        reader.into_stream().read_all()
+    with Reader(path, [0], memory_limit=100) as reader, pytest.raises(MemoryError, match="limit"):
         reader.into_stream().read_all()
 
 

@@ -2,6 +2,7 @@
 #![allow(non_camel_case_types)]
 
 pub(super) mod file;
+pub(super) mod footer;
 pub(super) mod options;
 pub(super) mod reader;
 pub(super) mod source;

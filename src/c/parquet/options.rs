@@ -1,6 +1,6 @@
 //! The options of a Parquet reader.
 
-use std::ffi::c_char;
+use libc::c_char;
 
 use crate::c::arguments::{exclusive, release, slice, text, utf8};
 use crate::c::status::{self, make, rowsift_error, rowsift_status};
@@ -192,6 +192,23 @@ pub unsafe extern "C" fn rowsift_parquet_options_set_verify_checksums(
     unsafe {
         change(options, error, |options| {
             Ok(options.verify_checksums(enabled))
+        })
+    }
+}
+
+/// Finds pages by their headers alone, as if the file had no offset index. An index that disagrees
+/// with the pages that are read is dropped anyway. This is for one that is wrong only about pages
+/// that a read passes over.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowsift_parquet_options_set_ignore_offset_index(
+    options: *mut rowsift_parquet_options,
+    enabled: bool,
+    error: *mut rowsift_error,
+) -> rowsift_status {
+    // SAFETY: the header's rules.
+    unsafe {
+        change(options, error, |options| {
+            Ok(options.ignore_offset_index(enabled))
         })
     }
 }

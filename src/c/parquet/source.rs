@@ -1,7 +1,8 @@
 //! A host's file system and its memory, as C hands them over: a context and functions on it.
 
-use std::ffi::c_void;
 use std::io;
+
+use libc::c_void;
 
 use crate::c::status::{ROWSIFT_OK, rowsift_error, rowsift_status};
 use crate::error::{Error, Result};
@@ -65,15 +66,29 @@ impl Drop for Context {
     }
 }
 
-/// Bytes that live until their context is released.
+/// Bytes that live until their context is released. A reference to them would outlast them, while
+/// this is being dropped.
 pub(super) struct HostMemory {
-    pub(super) bytes: &'static [u8],
-    pub(super) _context: Context,
+    bytes: *const [u8],
+    _context: Context,
+}
+
+// SAFETY: the bytes never change, and the context may be released on any thread.
+unsafe impl Send for HostMemory {}
+
+impl HostMemory {
+    /// # Safety
+    /// `bytes` live, unchanged, until `context` is released.
+    pub(super) unsafe fn new(context: Context, bytes: *const [u8]) -> Self {
+        let _context = context;
+        Self { bytes, _context }
+    }
 }
 
 impl AsRef<[u8]> for HostMemory {
     fn as_ref(&self) -> &[u8] {
-        self.bytes
+        // SAFETY: promised to `new`, and `self` holds the context.
+        unsafe { &*self.bytes }
     }
 }
 
@@ -81,17 +96,24 @@ pub(super) struct HostSource {
     context: Context,
     size: u64,
     read: rowsift_read_fn,
+    is_local: bool,
 }
 
 impl HostSource {
     /// # Safety
     /// `read` may be called with the context, as [`rowsift_read_fn`] describes.
-    pub(super) unsafe fn new(context: Context, size: u64, read: rowsift_read_fn) -> Result<Self> {
+    pub(super) unsafe fn new(
+        context: Context,
+        size: u64,
+        read: rowsift_read_fn,
+        is_local: bool,
+    ) -> Result<Self> {
         match read {
             Some(_) => Ok(Self {
                 context,
                 size,
                 read,
+                is_local,
             }),
             None => Err(Error::invalid_argument("`read` is NULL")),
         }
@@ -101,6 +123,10 @@ impl HostSource {
 impl Source for HostSource {
     fn size(&self) -> u64 {
         self.size
+    }
+
+    fn is_local(&self) -> bool {
+        self.is_local
     }
 
     fn read(&self, requests: &mut [ReadRequest<'_>]) -> io::Result<()> {

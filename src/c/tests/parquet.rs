@@ -1,17 +1,18 @@
 //! The exports for Parquet files, options and readers, and the callbacks of their Arrow structs.
 
-use std::ffi::{CStr, c_char, c_int, c_void};
+use std::ffi::CStr;
 use std::mem::{MaybeUninit, take};
 use std::ptr::{dangling_mut, null, null_mut};
 use std::sync::{Arc, LazyLock};
 
 use ::arrow::array::{Int32Array, RecordBatch};
 use ::parquet::arrow::ArrowWriter;
+use libc::{EIO, c_char, c_int, c_void};
 
 use super::survives;
 use crate::arrow::{ArrowArray, ArrowArrayStream, ArrowSchema};
 use crate::c::parquet::source::rowsift_read_request;
-use crate::c::parquet::{file::*, options::*, reader::*};
+use crate::c::parquet::{file::*, footer::*, options::*, reader::*};
 use crate::c::status::{ROWSIFT_INTERNAL, ROWSIFT_IO, ROWSIFT_OK, rowsift_error, rowsift_status};
 use crate::panic::injection;
 
@@ -63,10 +64,15 @@ impl<T> Room<T> {
     fn release(&mut self) {
         assert!(!self.is_released());
         // SAFETY: the library has written it.
-        survives(|| unsafe { self.0.assume_init_drop() });
+        unsafe { self.0.assume_init_drop() };
         assert!(self.is_released());
     }
 }
+
+/// Room for a `rowsift_bytes`.
+#[derive(Debug, Default, PartialEq)]
+#[repr(C)]
+struct Words([usize; 2]);
 
 /// The handles and outputs of one call.
 struct Call {
@@ -79,6 +85,7 @@ struct Call {
     new_reader: *mut rowsift_parquet_reader,
     count: usize,
     number: u64,
+    bytes: Words,
     schema: Room<ArrowSchema>,
     batch: Room<ArrowArray>,
     stream: Room<ArrowArrayStream>,
@@ -97,6 +104,7 @@ impl Call {
             new_reader: dangling_mut(),
             count: 1,
             number: 1,
+            bytes: Words([1; 2]),
             schema: Room::new(),
             batch: Room::new(),
             stream: Room::new(),
@@ -205,11 +213,16 @@ pub(super) fn inject_behind_fallible_exports() -> Vec<&'static str> {
             &mut call.new_file) [new_file];
         rowsift_parquet_file_open_source(call.context(), 99, Some(read), Some(release), null(), 0,
             &mut call.new_file) [new_file];
+        rowsift_parquet_file_open_local_source(call.context(), 99, Some(read), Some(release), null(),
+            0, &mut call.new_file) [new_file];
         rowsift_parquet_file_with_source(call.file, call.context(), Some(read), Some(release),
             &mut call.new_file) [new_file];
         rowsift_parquet_file_schema(call.file, call.schema.out()) [];
         rowsift_parquet_file_rows(call.file, &mut call.number) [number];
         rowsift_parquet_file_row_groups(call.file, null_mut(), 0, &mut call.count) [count];
+        rowsift_parquet_file_uncompressed_sizes(call.file, null_mut(), 0, &mut call.count) [count];
+        rowsift_parquet_file_key_values(call.file, null_mut(), 0, &mut call.count) [count];
+        rowsift_parquet_file_created_by(call.file, (&raw mut call.bytes).cast()) [bytes];
 
         rowsift_parquet_options_new(&mut call.new_options) [new_options];
         rowsift_parquet_options_add_column(call.options, &name, 1) [];
@@ -222,6 +235,7 @@ pub(super) fn inject_behind_fallible_exports() -> Vec<&'static str> {
         rowsift_parquet_options_set_int96(call.options, 1) [];
         rowsift_parquet_options_set_strings_as_binary(call.options, true) [];
         rowsift_parquet_options_set_verify_checksums(call.options, true) [];
+        rowsift_parquet_options_set_ignore_offset_index(call.options, true) [];
         rowsift_parquet_options_set_read_ahead(call.options, 1) [];
         rowsift_parquet_options_set_merge_gap(call.options, 1) [];
         rowsift_parquet_options_set_memory_limit(call.options, 1 << 20) [];
@@ -265,7 +279,6 @@ struct Callbacks {
 
 #[test]
 fn a_panic_behind_a_stream_is_its_error_from_then_on() {
-    const EIO: c_int = 5;
     for asks_for_schema in [true, false] {
         let mut call = Call::new();
         let callbacks = *call.open_stream();
@@ -289,7 +302,7 @@ fn a_panic_behind_a_stream_is_its_error_from_then_on() {
 }
 
 #[test]
-fn a_panic_behind_a_release_callback_still_releases() {
+fn a_panic_behind_the_release_of_a_stream_still_releases_it() {
     let mut call = Call::new();
     let callbacks = *call.open_stream();
     // SAFETY: the stream and the outputs are live.
@@ -300,7 +313,7 @@ fn a_panic_behind_a_release_callback_still_releases() {
         );
         assert_eq!((callbacks.get_next)(call.stream.out(), call.batch.out()), 0);
     }
-    call.stream.release();
+    survives(|| call.stream.release());
     call.schema.release();
     call.batch.release();
 }

@@ -1,32 +1,39 @@
-//! The block steps in AVX2 and BMI2.
+//! The block steps in AVX2.
 
 use std::arch::x86_64::*;
 
-use super::blocks::Blocks;
-use crate::kernel::avx2::Avx2;
-
-/// The widest index that a 32-bit lane holds at any bit offset.
-const WIDEST_UNPACKED: usize = 25;
+use super::blocks::{Blocks, WIDEST_UNPACKED, expand_slots};
+use crate::kernel::bit_indexes::indexes_of;
+use crate::kernel::features::Avx2;
+use crate::kernel::vector::vector_of;
 
 /// Four bits, each twice: the 32-bit lanes of four 64-bit values.
 const DOUBLED: [u8; 16] = [
     0x00, 0x03, 0x0c, 0x0f, 0x30, 0x33, 0x3c, 0x3f, 0xc0, 0xc3, 0xcc, 0xcf, 0xf0, 0xf3, 0xfc, 0xff,
 ];
 
-impl Blocks for Avx2 {
+/// For each bit of a byte, how many are set up to it, itself included.
+static RANKS: [[u8; 8]; 256] = {
+    let (mut table, mut at) = ([[0; 8]; 256], 0);
+    while at < 256 * 8 {
+        table[at / 8][at % 8] = ((at / 8) & ((2 << (at % 8)) - 1)).count_ones() as u8;
+        at += 1;
+    }
+    table
+};
+
+impl Avx2 {
+    #[inline(always)]
+    fn ranks(self, bits: u8) -> __m256i {
+        let ranks = i64::from_le_bytes(RANKS[usize::from(bits)]);
+        // SAFETY: `self` proves the instructions.
+        unsafe { _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(ranks)) }
+    }
+}
+
+// SAFETY: `compress` stores every named value, and nothing past the 64th slot.
+unsafe impl Blocks for Avx2 {
     const DENSE: u32 = 12;
-
-    #[inline(always)]
-    fn extract(self, word: u64, mask: u64) -> u64 {
-        // SAFETY: `self` proves BMI2.
-        unsafe { _pext_u64(word, mask) }
-    }
-
-    #[inline(always)]
-    fn deposit(self, word: u64, mask: u64) -> u64 {
-        // SAFETY: `self` proves BMI2.
-        unsafe { _pdep_u64(word, mask) }
-    }
 
     #[inline(always)]
     fn above(self, levels: &[u8; 64], threshold: u8) -> u64 {
@@ -56,13 +63,76 @@ impl Blocks for Avx2 {
                 } else {
                     DOUBLED[bits as usize]
                 };
-                let order = self.indexes_of(lanes);
+                let order = indexes_of(lanes);
                 let block = _mm256_loadu_si256(from.add(step * 32).cast());
                 let kept = _mm256_permutevar8x32_epi32(block, _mm256_cvtepu16_epi32(order));
                 _mm256_storeu_si256(to.cast(), kept);
                 to = to.add(bits.count_ones() as usize * W);
             }
         }
+    }
+
+    #[inline(always)]
+    fn expand<const W: usize>(self, values: &mut [[u8; W]], mut from: usize, mask: u64, to: usize) {
+        if !matches!(W, 4 | 8) {
+            return expand_slots(values, from, mask, to, 64);
+        }
+        let (bytes, count) = (values.as_flattened_mut(), 32 / W);
+        for step in (0..64 / count).rev() {
+            let bits = (mask >> (step * count)) as usize & !(!0 << count);
+            let lanes = if W == 4 { bits as u8 } else { DOUBLED[bits] };
+            from -= bits.count_ones() as usize;
+            let (dense, ranks) = (vector_of(&bytes[from * W..]), self.ranks(lanes));
+            // SAFETY: `self` proves the instructions.
+            let spread: [u8; 32] = bytemuck::cast(unsafe {
+                // A lane that is present has one more up to it than below it.
+                let below = self.ranks(lanes << 1);
+                let is_null = _mm256_cmpeq_epi32(ranks, below);
+                _mm256_andnot_si256(is_null, _mm256_permutevar8x32_epi32(dense, below))
+            });
+            bytes[to * W + step * 32..][..32].copy_from_slice(&spread);
+        }
+    }
+
+    #[inline(always)]
+    fn expand_ends(self, ends: &mut [i32], mut from: usize, mask: u64, to: usize) {
+        for (step, bits) in mask.to_le_bytes().into_iter().enumerate().rev() {
+            from -= bits.count_ones() as usize;
+            let dense = vector_of(&ends[from + usize::from(bits & 1)..]);
+            // SAFETY: `self` proves the instructions.
+            let spread: [i32; 8] = bytemuck::cast(unsafe {
+                _mm256_permutevar8x32_epi32(dense, self.ranks(bits & !1))
+            });
+            ends[to + 8 * step + 1..][..8].copy_from_slice(&spread);
+        }
+    }
+
+    #[inline(always)]
+    fn unpack_bytes(self, packed: &[u8], width: usize) -> Option<[u8; 64]> {
+        if width > 4 || packed.len() < 32 {
+            return None;
+        }
+        let mut out = [[0; 32]; 2];
+        // SAFETY: `self` proves the instructions.
+        unsafe {
+            // Each word takes the bytes of eight values, and then its groups are halved three times.
+            let words = bytemuck::cast([0, 1, 2, 3].map(|word: u8| [word; 8]));
+            let starts = _mm256_mullo_epi16(words, _mm256_set1_epi16(width as i16));
+            let order = _mm256_add_epi8(starts, _mm256_set1_epi32(0x0302_0100));
+            for (half, out) in out.iter_mut().enumerate() {
+                let stored = _mm256_broadcastsi128_si256(vector_of(&packed[4 * width * half..]));
+                let mut words = _mm256_shuffle_epi8(stored, order);
+                for (values, each_group) in [(4, 1), (2, 0x1_0000_0001), (1, 0x1_0001_0001_0001)] {
+                    let low = _mm256_set1_epi64x(((1 << (values * width)) - 1) * each_group);
+                    let apart = _mm256_set1_epi64x((values * (8 - width)) as i64);
+                    let high = _mm256_sllv_epi64(low, _mm256_set1_epi64x(8 * values as i64));
+                    let moved = _mm256_and_si256(_mm256_sllv_epi64(words, apart), high);
+                    words = _mm256_or_si256(_mm256_and_si256(words, low), moved);
+                }
+                *out = bytemuck::cast::<_, [u8; 32]>(words);
+            }
+        }
+        Some(bytemuck::cast(out))
     }
 
     #[inline(always)]

@@ -139,7 +139,7 @@ impl Bits {
 
 /// The eight bytes at `at` as a word, with zeros for any past the end.
 #[inline(always)]
-pub(crate) fn load(bytes: &[u8], at: usize) -> u64 {
+pub(super) fn load(bytes: &[u8], at: usize) -> u64 {
     let rest = bytes.get(at..).unwrap_or_default();
     match rest.first_chunk() {
         Some(&word) => u64::from_le_bytes(word),

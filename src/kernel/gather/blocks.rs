@@ -1,31 +1,20 @@
 //! The steps on one block of 64 values and its word of a mask, and their portable versions.
 
-use super::bits::{Ones, low_bits};
-use crate::kernel::steps::Scalar;
+use super::bits::Ones;
+use crate::kernel::features::Scalar;
 
-pub(super) trait Blocks: Copy {
+/// The widest index that a 32-bit lane holds at any bit offset.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub(super) const WIDEST_UNPACKED: usize = 25;
+
+/// One instruction set's steps.
+///
+/// # Safety
+/// `compress` initializes a value of `to` for each bit of `mask`, from the first on. It writes no
+/// uninitialized byte, and touches nothing outside the two blocks.
+pub(super) unsafe trait Blocks: Copy {
     /// With fewer bits set than this, following them costs less than a pass over the whole block.
     const DENSE: u32;
-
-    /// The bits of `word` that `mask` names, moved down side by side.
-    #[inline(always)]
-    fn extract(self, word: u64, mask: u64) -> u64 {
-        if mask == !0 {
-            word
-        } else if word & mask == mask {
-            low_bits(mask.count_ones() as usize)
-        } else {
-            let ones = Ones(mask).enumerate();
-            ones.fold(0, |out, (to, from)| out | (word >> from & 1) << to)
-        }
-    }
-
-    /// The low bits of `word`, moved up to where `mask` has its own.
-    #[inline(always)]
-    fn deposit(self, word: u64, mask: u64) -> u64 {
-        let ones = Ones(mask).enumerate();
-        ones.fold(0, |out, (from, to)| out | (word >> from & 1) << to)
-    }
 
     /// A bit for each level that is above `threshold`.
     #[inline(always)]
@@ -59,9 +48,22 @@ pub(super) trait Blocks: Copy {
         expand_slots(values, from, mask, to, 64);
     }
 
+    /// [`Self::expand`] for where values end, which is one place further on. The last is at `from`,
+    /// and a slot that `mask` does not name repeats the one before it.
+    #[inline(always)]
+    fn expand_ends(self, ends: &mut [i32], from: usize, mask: u64, to: usize) {
+        expand_ends_of(ends, from, mask, to, 64);
+    }
+
     /// Unpacks 64 indices of `width` bits, if it can do that faster than one by one.
     #[inline(always)]
     fn unpack(self, _packed: &[u8], _width: usize) -> Option<[u32; 64]> {
+        None
+    }
+
+    /// [`Self::unpack`] for values of up to eight bits, to a byte each.
+    #[inline(always)]
+    fn unpack_bytes(self, _packed: &[u8], _width: usize) -> Option<[u8; 64]> {
         None
     }
 }
@@ -82,6 +84,16 @@ pub(super) fn expand_slots<const W: usize>(
     }
 }
 
-impl Blocks for Scalar {
+/// [`Blocks::expand_ends`] on the first `len` slots of a block.
+#[inline(always)]
+pub(super) fn expand_ends_of(ends: &mut [i32], mut from: usize, mask: u64, to: usize, len: usize) {
+    for bit in (0..len).rev() {
+        ends[to + bit + 1] = ends[from];
+        from -= (mask >> bit & 1) as usize;
+    }
+}
+
+// SAFETY: the portable `compress` copies one value for each bit.
+unsafe impl Blocks for Scalar {
     const DENSE: u32 = 64;
 }

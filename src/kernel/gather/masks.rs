@@ -4,9 +4,10 @@
 
 use super::bits::{BitSlice, Bits, low_bits};
 use super::blocks::Blocks;
+use super::moves::Moves;
 
 #[inline(always)]
-pub(super) fn count(_: impl Blocks, bits: BitSlice<'_>) -> usize {
+pub(super) fn count(_: impl Copy, bits: BitSlice<'_>) -> usize {
     let (words, before, after) = bits.stored();
     let (Some(first), Some(last)) = (words.first(), words.last()) else {
         return 0;
@@ -20,7 +21,7 @@ pub(super) fn count(_: impl Blocks, bits: BitSlice<'_>) -> usize {
 
 /// The index of the set bit that has `n` others before it, or the length if there is none.
 #[inline(always)]
-pub(super) fn nth(cpu: impl Blocks, bits: BitSlice<'_>, mut n: usize) -> usize {
+pub(super) fn nth(cpu: impl Moves, bits: BitSlice<'_>, mut n: usize) -> usize {
     for at in bits.steps() {
         let word = bits.word(at);
         match n.checked_sub(word.count_ones() as usize) {
@@ -33,7 +34,7 @@ pub(super) fn nth(cpu: impl Blocks, bits: BitSlice<'_>, mut n: usize) -> usize {
 
 /// The `bits` that `mask` names.
 #[inline(always)]
-pub(super) fn extract(cpu: impl Blocks, bits: BitSlice<'_>, mask: BitSlice<'_>, out: &mut Bits) {
+pub(super) fn extract(cpu: impl Moves, bits: BitSlice<'_>, mask: BitSlice<'_>, out: &mut Bits) {
     let count = count(cpu, mask);
     let mut out = out.append(count);
     let mut push = |bits, mask: u64| out.push(cpu.extract(bits, mask), mask.count_ones() as usize);
@@ -59,7 +60,7 @@ pub(super) fn extract(cpu: impl Blocks, bits: BitSlice<'_>, mask: BitSlice<'_>, 
 
 /// `mask`, with each set bit replaced by the next of `bits`.
 #[inline(always)]
-pub(super) fn deposit(cpu: impl Blocks, bits: BitSlice<'_>, mask: BitSlice<'_>, out: &mut Bits) {
+pub(super) fn deposit(cpu: impl Moves, bits: BitSlice<'_>, mask: BitSlice<'_>, out: &mut Bits) {
     let mut out = out.append(mask.len());
     let mut used = 0;
     for (word, len) in mask.words() {
@@ -70,7 +71,7 @@ pub(super) fn deposit(cpu: impl Blocks, bits: BitSlice<'_>, mask: BitSlice<'_>, 
 
 /// Each of `bits`, repeated from its set bit of `starts` up to the next.
 #[inline(always)]
-pub(super) fn stretch(cpu: impl Blocks, bits: BitSlice<'_>, starts: BitSlice<'_>, out: &mut Bits) {
+pub(super) fn stretch(cpu: impl Moves, bits: BitSlice<'_>, starts: BitSlice<'_>, out: &mut Bits) {
     let mut out = out.append(starts.len());
     let (mut used, mut carry) = (0, 0);
     for (starts, len) in starts.words() {

@@ -2,7 +2,7 @@
 //! back, in a buffer that has already been lengthened to a slot for each bit of `present`.
 
 use super::bits::BitSlice;
-use super::blocks::{Blocks, expand_slots};
+use super::blocks::{Blocks, expand_ends_of, expand_slots};
 use super::masks::count;
 
 /// A null becomes `width` zeros.
@@ -56,10 +56,11 @@ pub(super) fn spread_ends(cpu: impl Blocks, ends: &mut [i32], present: BitSlice<
         let (word, len) = (present.word(at), (present.len() - at).min(64));
         if from == at + len {
             return;
+        } else if len == 64 {
+            cpu.expand_ends(ends, from, word, at);
+        } else {
+            expand_ends_of(ends, from, word, at, len);
         }
-        for bit in (0..len).rev() {
-            ends[at + bit + 1] = ends[from];
-            from -= (word >> bit & 1) as usize;
-        }
+        from -= word.count_ones() as usize;
     }
 }

@@ -3,7 +3,7 @@
 use rand::prelude::*;
 
 use super::*;
-use crate::kernel::for_each_kernel;
+use crate::kernel::level::for_each_kernel;
 
 /// Runs `check` on masks of many lengths and densities that start anywhere in a word.
 fn for_each_mask(mut check: impl FnMut(&mut StdRng, &[bool], BitSlice<'_>)) {
@@ -111,6 +111,22 @@ fn levels_become_masks() {
         let (levels, threshold) = (random_bytes(rng, model.len()), rng.random());
         let expected: Vec<_> = levels.iter().map(|&level| level > threshold).collect();
         assert_appends(rng, &expected, |out| above(&levels, threshold, out));
+    });
+}
+
+#[test]
+fn levels_of_every_width_are_unpacked() {
+    for_each_mask(|rng, model, _| {
+        for width in 1..=8 {
+            let after = rng.random_range(0..70);
+            let packed = random_bytes(rng, (model.len() * width).div_ceil(8) + after);
+            let bit = |at: usize| packed[at / 8] >> (at % 8) & 1;
+            let level = |at: usize| (0..width).map(|i| bit(at * width + i) << i).sum::<u8>();
+            let mut out = vec![0; model.len() + 64];
+            unpack_levels(&packed, width, model.len(), &mut out);
+            let expected = Vec::from_iter((0..model.len()).map(level));
+            assert_eq!(out[..model.len()], expected, "width {width}");
+        }
     });
 }
 

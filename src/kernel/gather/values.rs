@@ -9,6 +9,8 @@ use super::blocks::Blocks;
 
 /// How far past its result a copy may write.
 pub(crate) const SLACK: usize = 512;
+/// Longer values are copied one by one.
+pub(crate) const LONGEST_MOVE: usize = 128;
 
 /// Values of varying length. Value `i` starts at `starts[i]`, and ends `gap` before the next does.
 #[derive(Clone, Copy)]
@@ -16,19 +18,19 @@ pub(crate) struct Spans<'a> {
     pub(crate) data: &'a [u8],
     pub(crate) starts: &'a [u32],
     pub(crate) gap: u32,
-    /// The length of the longest, which picks the size of the moves.
+    /// Picks the size of the moves. A longer value is still copied whole.
     pub(crate) longest: usize,
 }
 
 /// The unwritten end of a buffer. What has been written joins the buffer when this is dropped.
-struct Tail<'a> {
+struct Spare<'a> {
     start: *mut u8,
     len: usize,
     capacity: usize,
     buffer: &'a mut MutableBuffer,
 }
 
-impl<'a> Tail<'a> {
+impl<'a> Spare<'a> {
     #[inline(always)]
     fn new(buffer: &'a mut MutableBuffer) -> Self {
         Self {
@@ -115,7 +117,7 @@ impl<'a> Tail<'a> {
     }
 }
 
-impl Drop for Tail<'_> {
+impl Drop for Spare<'_> {
     #[inline(always)]
     fn drop(&mut self) {
         // SAFETY: whatever was claimed has been written.
@@ -147,21 +149,21 @@ fn masked<const MOVE: usize, C: Blocks>(
     mask: BitSlice<'_>,
     out: &mut MutableBuffer,
 ) {
-    let mut tail = Tail::new(out);
+    let mut spare = Spare::new(out);
     for at in mask.steps() {
         let word = mask.word(at);
         let count = word.count_ones();
         let block = &values[at * width..];
         if count == 64 {
-            tail.push::<0>(block, 0, 64 * width);
+            spare.push::<0>(block, 0, 64 * width);
         } else if MOVE <= 8 && count >= C::DENSE && block.len() >= 64 * MOVE {
             // SAFETY: the block is whole, and the slack holds 64 values of 8 bytes.
             unsafe {
-                cpu.compress::<MOVE>(block.as_ptr(), word, tail.claim(count as usize * MOVE))
+                cpu.compress::<MOVE>(block.as_ptr(), word, spare.claim(count as usize * MOVE))
             };
         } else {
             for bit in Ones(word) {
-                tail.push::<MOVE>(block, bit * width, width);
+                spare.push::<MOVE>(block, bit * width, width);
             }
         }
     }
@@ -179,15 +181,15 @@ pub(super) fn copy_indexed(
     if !are_below(cpu, indices, values.len() / width) {
         return false;
     }
-    let mut tail = Tail::new(out);
+    let mut spare = Spare::new(out);
     match width {
         // SAFETY: every index is that of a whole value.
-        4 => unsafe { indexed::<u32>(values, indices, &mut tail) },
+        4 => unsafe { indexed::<u32>(values, indices, &mut spare) },
         // SAFETY: likewise.
-        8 => unsafe { indexed::<u64>(values, indices, &mut tail) },
+        8 => unsafe { indexed::<u64>(values, indices, &mut spare) },
         _ => {
             for &index in indices {
-                tail.push::<16>(values, index as usize * width, width);
+                spare.push::<16>(values, index as usize * width, width);
             }
         }
     }
@@ -197,10 +199,10 @@ pub(super) fn copy_indexed(
 /// # Safety
 /// `values` has a `T` at each of `indices`, and any bytes are a `T`.
 #[inline(always)]
-unsafe fn indexed<T>(values: &[u8], indices: &[u32], tail: &mut Tail<'_>) {
+unsafe fn indexed<T>(values: &[u8], indices: &[u32], spare: &mut Spare<'_>) {
     // SAFETY: the caller's promise, and one value is written for each that is claimed.
     unsafe {
-        let to = tail.claim(indices.len() * size_of::<T>()).cast::<T>();
+        let to = spare.claim(indices.len() * size_of::<T>()).cast::<T>();
         for (slot, &index) in indices.iter().enumerate() {
             let from = values.as_ptr().cast::<T>().add(index as usize);
             to.add(slot).write_unaligned(from.read_unaligned());
@@ -240,7 +242,7 @@ pub(super) fn copy_spans(
         ..=16 => spanned::<16>(spans, indices, ends, out),
         17..=32 => spanned::<32>(spans, indices, ends, out),
         33..=64 => spanned::<64>(spans, indices, ends, out),
-        _ => spanned::<128>(spans, indices, ends, out),
+        _ => spanned::<LONGEST_MOVE>(spans, indices, ends, out),
     }
 }
 
@@ -251,15 +253,15 @@ fn spanned<const MOVE: usize>(
     ends: &mut Vec<i32>,
     out: &mut MutableBuffer,
 ) {
-    let mut tail = Tail::new(out);
+    let mut spare = Spare::new(out);
     let room = &mut ends.spare_capacity_mut()[..indices.len()];
     let mut done = 0;
     while done < indices.len() {
-        done += tail.push_short::<MOVE>(spans, &indices[done..], &mut room[done..]);
+        done += spare.push_short::<MOVE>(spans, &indices[done..], &mut room[done..]);
         if let Some(&index) = indices.get(done) {
             let (at, len) = span(spans, index);
-            tail.push::<0>(spans.data, at, len);
-            room[done].write(tail.len as i32);
+            spare.push::<0>(spans.data, at, len);
+            room[done].write(spare.len as i32);
             done += 1;
         }
     }

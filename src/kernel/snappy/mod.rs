@@ -1,38 +1,36 @@
-//! Snappy's raw format, decompressed only as far as it is wanted.
+//! Snappy's raw format, decompressed only as far as it is wanted where there is AVX2.
 //!
 //! The `snap` crate cannot stop early, and on Parquet pages, whose elements average three bytes, it
-//! is slower than the AVX2 loop here. docs/benchmarks/parquet.md has it as the floor.
+//! is slower than the AVX2 loop here. docs/benchmarks/parquet.md has it as the floor. Other
+//! processors use it all the same, since a portable loop of our own is slower still on whole pages.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-mod elements;
+mod portable;
+mod progress;
 
-/// How far decompression has got, in the elements that follow the stream's leading length.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Progress {
-    pub(crate) read: usize,
-    pub(crate) written: usize,
-}
+pub(crate) use self::progress::Progress;
 
-/// Goes on until `wanted` bytes are written or the input ends. It may write anywhere past them.
+/// Goes on until at least `wanted` bytes are written or the input ends. It may write anywhere past
+/// them, and may fail on damage that lies past them.
+///
+/// `input` is a whole stream, and `out` is as long as its leading length says. The first `at` is
+/// just after that length.
 pub(crate) fn decompress(
     input: &[u8],
     out: &mut [u8],
-    mut at: Progress,
+    at: Progress,
     wanted: usize,
 ) -> Result<Progress, &'static str> {
+    if at.read == input.len() || at.written >= wanted {
+        return Ok(at);
+    }
     #[cfg(target_arch = "x86_64")]
-    if super::level() == super::Level::Avx2 {
-        // SAFETY: the level proves that the processor has these features.
-        return unsafe { avx2::decompress(input, out, at, wanted) };
+    if let Some(cpu) = super::level::level().avx2() {
+        // SAFETY: `cpu` proves the features that the function is compiled with.
+        return unsafe { avx2::decompress(cpu, input, out, at, wanted) };
     }
-    while at.read < input.len() && at.written < wanted {
-        at = match elements::short(input, out, at) {
-            Some(after) => after,
-            None => elements::any(input, out, at)?,
-        };
-    }
-    Ok(at)
+    portable::decompress(input, out)
 }
 
 #[cfg(test)]

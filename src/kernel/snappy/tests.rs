@@ -2,26 +2,37 @@
 
 use rand::prelude::*;
 
-use super::{Progress, decompress};
-use crate::kernel::for_each_kernel;
+use super::decompress;
+use super::progress::{CUT_SHORT, OUTSIDE, Progress, TOO_LONG};
+use crate::kernel::level::for_each_kernel;
+
+/// A leading length of three bytes, and then `elements`.
+fn stream(elements: &[u8], len: usize) -> Vec<u8> {
+    let header = [len as u8 | 0x80, (len >> 7) as u8 | 0x80, (len >> 14) as u8];
+    [&header, elements].concat()
+}
+
+const START: Progress = Progress {
+    read: 3,
+    written: 0,
+};
 
 /// The elements of a stream, decompressed in steps of random length.
 fn ours(rng: &mut StdRng, elements: &[u8], len: usize) -> Option<Vec<u8>> {
-    let (mut out, mut at, mut kept) = (vec![0xee; len], Progress::default(), Vec::new());
-    while at.read < elements.len() {
+    let input = stream(elements, len);
+    let (mut out, mut at, mut kept) = (vec![0xee; len], START, Vec::new());
+    while at.read < input.len() {
         let wanted = at.written + (1 << rng.random_range(0..15));
-        at = decompress(elements, &mut out, at, wanted).ok()?;
-        assert!(at.written >= wanted || at.read == elements.len());
+        at = decompress(&input, &mut out, at, wanted).ok()?;
+        assert!(at.written >= wanted || at.read == input.len());
         kept.extend(&out[kept.len()..at.written]);
     }
     (kept.len() == len).then_some(kept)
 }
 
 fn theirs(elements: &[u8], len: usize) -> Option<Vec<u8>> {
-    let header = [len as u8 | 0x80, (len >> 7) as u8 | 0x80, (len >> 14) as u8];
-    snap::raw::Decoder::new()
-        .decompress_vec(&[&header, elements].concat())
-        .ok()
+    let input = stream(elements, len);
+    snap::raw::Decoder::new().decompress_vec(&input).ok()
 }
 
 /// Elements of every kind, length and distance, which no one compressor writes.
@@ -88,6 +99,27 @@ fn any_stream_gives_what_snap_gives_or_fails_as_it_does() {
                     theirs(&elements[..cut], len)
                 );
             }
+        }
+    });
+}
+
+#[test]
+fn every_kernel_names_the_same_damage() {
+    for_each_kernel(|| {
+        // A tag of 4 is a literal of two bytes, and one of 1 a copy of four.
+        for (elements, len, expected) in [
+            (&[4, 7, 7, 1, 2][..], 6, Ok(6)),
+            (&[4, 7, 7], 6, Ok(2)),
+            (&[], 6, Ok(0)),
+            (&[4, 7], 6, Err(CUT_SHORT)),
+            (&[4, 7, 7, 1], 6, Err(CUT_SHORT)),
+            (&[4, 7, 7], 1, Err(TOO_LONG)),
+            (&[4, 7, 7, 1, 2], 5, Err(TOO_LONG)),
+            (&[4, 7, 7, 1, 3], 6, Err(OUTSIDE)),
+            (&[4, 7, 7, 1, 0], 6, Err(OUTSIDE)),
+        ] {
+            let done = decompress(&stream(elements, len), &mut vec![0; len], START, usize::MAX);
+            assert_eq!(done.map(|at| at.written), expected, "{elements:?}");
         }
     });
 }

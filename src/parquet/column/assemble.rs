@@ -3,17 +3,17 @@
 //! A field has a slot wherever an entry starts an element of the nearest list above it, or a row.
 //! The first leaf under a field gives its nulls and offsets, and the others must agree on the offsets.
 
-use super::leaf::{Finished, among};
+use super::finish::{Finished, among};
+use crate::columnar::{Column, Field, Values};
 use crate::error::{Error, Result};
 use crate::kernel::gather::{self, Bits};
-use crate::parquet::budget::Lease;
+use crate::memory::Lease;
+use crate::parquet::leaf::Depth;
 use crate::parquet::page::Levels;
-use crate::parquet::projection::Depth;
-use crate::parquet::{Column, DataType, Field, Values};
 
 /// Consumes the leaves of a top-level field from the front of `leaves`. The column's memory moves to
 /// `lease`.
-pub(in crate::parquet) fn assemble(
+pub(crate) fn assemble(
     field: &Field,
     rows: usize,
     leaves: &mut &mut [Finished],
@@ -74,9 +74,6 @@ fn build(
             }
         }
         children.push(build(child, inside, inner_len, leaves, lease)?);
-    }
-    if matches!(field.data_type, DataType::Map(_)) && children[0].null_count > 0 {
-        return Err(Error::corrupt("a map has a null key"));
     }
     let values = match offsets {
         Some(offsets) => Values::Repeated { offsets, children },

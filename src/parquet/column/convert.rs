@@ -3,10 +3,10 @@
 
 use arrow_buffer::MutableBuffer;
 
+use super::dense::{Dense, DenseValues};
+use crate::columnar::{DataType, Physical, TimeUnit};
 use crate::error::{Error, Result};
-use crate::parquet::page::{Dense, DenseValues};
-use crate::parquet::projection::Leaf;
-use crate::parquet::{DataType, Physical, TimeUnit};
+use crate::parquet::leaf::Leaf;
 
 const JULIAN_DAY_OF_1970: i64 = 2_440_588;
 const NANOS_PER_DAY: i64 = 86_400_000_000_000;
@@ -15,6 +15,8 @@ const NANOS_PER_DAY: i64 = 86_400_000_000_000;
 pub(super) fn convert(leaf: &Leaf, dense: &mut Dense, slots: usize) -> Result<()> {
     let width = leaf.data_type.width().unwrap_or(0);
     match (&leaf.data_type, leaf.physical) {
+        // A dictionary is checked before it is shared.
+        _ if dense.holds_codes() => Ok(()),
         (DataType::Utf8, _) => check_utf8(&dense.values),
         (DataType::Int { bits: 8, .. }, _) => map(dense, slots, |v: [u8; 4]| Ok([v[0]])),
         (DataType::Int { bits: 16, .. }, _) => map(dense, slots, |v: [u8; 4]| Ok([v[0], v[1]])),

@@ -3,30 +3,32 @@
 //! What it holds starts with the batch's first row. It may hold rows past the batch's end, when
 //! another column ended the batch early, and the last of them may go on in the next page.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::leaf::Finished;
+use super::dense::Origin;
+use super::finish::Finished;
+use super::held::Held;
+use super::select::{SelectedPage, Step};
+use super::sharing::Sharing;
 use crate::error::Result;
-use crate::kernel::gather;
-use crate::parquet::context::ChunkContext;
-use crate::parquet::page::{Dense, Levels, Page, Slot};
-use crate::parquet::workers::Helping;
+use crate::memory::Lease;
+use crate::parquet::format::Chunk;
+use crate::parquet::plan::ChunkPlan;
 use crate::selection::Selection;
 
 /// The rows of a batch. The first and the last are selected.
 #[derive(Clone, Copy)]
-pub(in crate::parquet) struct Window {
-    pub(in crate::parquet) first: u64,
-    pub(in crate::parquet) last: u64,
+pub(crate) struct Window {
+    pub(crate) first: u64,
+    pub(crate) last: u64,
     /// How many are selected.
-    pub(in crate::parquet) rows: usize,
+    pub(crate) rows: usize,
 }
 
 impl Window {
     /// The selected rows that have these ordinals, of which there is at least one.
-    pub(in crate::parquet) fn new(selection: &Selection, ordinals: Range<u64>) -> Self {
+    pub(crate) fn new(selection: &Selection, ordinals: Range<u64>) -> Self {
         let row = |ordinal| {
             selection
                 .select(ordinal)
@@ -40,71 +42,73 @@ impl Window {
     }
 }
 
-pub(in crate::parquet) struct Decoder {
-    chunk: Arc<ChunkContext>,
-    queue: VecDeque<Arc<Slot>>,
-    /// The read-ahead that the queue takes up.
-    pub(in crate::parquet) queued_bytes: usize,
-    page: Option<Box<Page>>,
+pub(crate) struct ColumnDecoder {
+    chunk: Arc<ChunkPlan>,
+    page: Option<Box<SelectedPage>>,
     /// Every selected row before this one has been gathered whole, or skipped.
     row: u64,
     /// The first row that no page so far has begun.
     unbegun_row: u64,
     held: Held,
+    sharing: Sharing,
+    /// The last value of the latest page that is chained to the next.
+    before: (Vec<u8>, Lease),
     /// How many bytes it may hold before it ends a batch.
-    allowance: usize,
+    pub(crate) allowance: usize,
     is_full: bool,
+    /// The bytes that it has given to batches.
+    pub(crate) given_bytes: usize,
+    /// The mean length of an entry of the last batch, if lengths vary.
+    last_mean_len: Option<usize>,
+    /// The entries of the whole chunk, and its bytes when decompressed.
+    whole: (usize, usize),
 }
 
-struct Held {
-    levels: Levels,
-    values: Dense,
-}
-
-impl Decoder {
-    pub(in crate::parquet) fn new(chunk: &Arc<ChunkContext>, allowance: usize) -> Self {
+impl ColumnDecoder {
+    pub(crate) fn new(chunk: &Arc<ChunkPlan>, stored: &Chunk, allowance: usize) -> Self {
         Self {
             chunk: Arc::clone(chunk),
-            queue: VecDeque::new(),
-            queued_bytes: 0,
             page: None,
             row: chunk.rows.start,
             unbegun_row: chunk.rows.start,
-            held: Held::new(chunk),
+            held: Held::new(&chunk.opener, Origin::Pages),
+            sharing: Sharing::default(),
             allowance,
             is_full: false,
+            before: (Vec::new(), chunk.budget().lease()),
+            given_bytes: 0,
+            last_mean_len: None,
+            whole: (stored.values as usize, stored.uncompressed_bytes as usize),
         }
     }
 
-    pub(in crate::parquet) fn push(&mut self, slot: Arc<Slot>) {
-        self.queued_bytes += slot.cost;
-        self.queue.push_back(slot);
-    }
-
-    pub(in crate::parquet) fn has(&self, window: Window) -> bool {
+    pub(crate) fn has(&self, window: Window) -> bool {
         self.row > window.last
     }
 
-    pub(in crate::parquet) fn is_starved(&self, window: Window) -> bool {
-        !self.has(window) && self.page.is_none() && self.queue.is_empty()
+    pub(crate) fn needs_page(&self, window: Window) -> bool {
+        !self.has(window) && !self.is_full && self.page.is_none()
     }
 
     /// The row before which the batch has to end, if this column can take no more.
-    pub(in crate::parquet) fn full_at(&self) -> Option<u64> {
+    pub(crate) fn full_at(&self) -> Option<u64> {
         self.is_full.then_some(self.row)
     }
 
     /// Gathers until it has the window, is full, or has run out of pages.
-    pub(in crate::parquet) fn advance(
+    ///
+    /// `next_page` gets the last two arguments of [`SelectedPage::open`].
+    pub(crate) fn advance(
         &mut self,
         window: Window,
-        helping: Helping<'_>,
+        mut next_page: impl FnMut(Range<u64>, &[u8]) -> Result<Option<Box<SelectedPage>>>,
     ) -> Result<()> {
         self.row = self.row.max(window.first);
         while !self.has(window) && !self.is_full {
             let Some(mut page) = self.page.take() else {
-                let Some(slot) = self.pop() else { break };
-                let page = slot.take(self.row..self.unbegun_row, helping)?;
+                let Some(page) = next_page(self.row..self.unbegun_row, &self.before.0)? else {
+                    break;
+                };
                 self.unbegun_row = page.rows.end;
                 self.page = Some(page);
                 continue;
@@ -118,93 +122,137 @@ impl Decoder {
                 (self.row, self.page) = (row, Some(page));
             } else {
                 self.row = self.row.max(page.complete_end());
+                if let (Some(last), (before, lease)) = (page.last_value(), &mut self.before) {
+                    before.clear();
+                    lease.reserve(before, last.len())?;
+                    before.extend_from_slice(last);
+                }
             }
         }
         Ok(())
     }
 
     /// Gives up the first `rows` rows that it holds, which are whole.
-    pub(in crate::parquet) fn finish(&mut self, rows: usize) -> Result<Finished> {
-        let leaf = Arc::clone(&self.chunk.leaf);
+    pub(crate) fn finish(&mut self, rows: usize) -> Result<Finished> {
+        let leaf = Arc::clone(self.chunk.leaf());
         let finished = self.take(rows);
-        let finished = finished.and_then(|held| Finished::new(&leaf, held.levels, held.values));
+        let finished = finished.and_then(|held| {
+            self.given_bytes += held.bytes(&self.chunk.opener);
+            self.last_mean_len = held
+                .values
+                .varying_bytes()
+                .checked_div(held.levels.entries())
+                .filter(|_| !held.values.holds_codes());
+            Finished::new(&leaf, held.levels, held.values)
+        });
         finished.map_err(|error| leaf.in_column(error))
     }
 
     /// Passes over `rows` selected rows, after which `next` is the first.
-    pub(in crate::parquet) fn skip(&mut self, rows: u64, next: u64) -> Result<()> {
+    pub(crate) fn skip(&mut self, rows: u64, next: u64) -> Result<()> {
         self.take(usize::try_from(rows).unwrap_or(usize::MAX))?;
         self.row = self.row.max(next);
-        let is_passed = |slot: &Arc<Slot>| slot.rows.as_ref().is_some_and(|rows| rows.end <= next);
-        while self.queue.front().is_some_and(is_passed) {
-            self.pop();
-        }
         Ok(())
     }
 
-    fn pop(&mut self) -> Option<Arc<Slot>> {
-        let slot = self.queue.pop_front()?;
-        self.queued_bytes -= slot.cost;
-        Some(slot)
-    }
-
     /// Gathers from `row` as far as the window, the page and the allowance go. Returns how far.
-    fn gather(&mut self, page: &mut Page, row: u64, window: Window) -> Result<u64> {
-        if !self.fits(0, 0) && row > window.first {
+    fn gather(&mut self, page: &mut SelectedPage, row: u64, window: Window) -> Result<u64> {
+        let is_first = row <= window.first;
+        let room = self
+            .allowance
+            .checked_sub(self.held.bytes(&self.chunk.opener));
+        if room.is_none() && !is_first || !self.admit(page, is_first)? {
             self.is_full = true;
             return Ok(row);
         }
         page.seek(row);
         let mut end = page.wanted_end().min(window.last + 1);
         let mut step = page.step(end);
-        // A step's bytes are only a bound, so the last rows go in one by one, fitting or not.
-        while !self.fits(step.entries, step.varying_bytes) && end - row > 1 {
+        // The last row goes in whether it fits or not.
+        while end - row > 1 && !self.fits(page, &mut step, room.unwrap_or(0))? {
             end = row + (end - row) / 2;
             step = page.step(end);
         }
-        let Held { levels, values } = &mut self.held;
-        if levels.entries() == 0 {
-            // Room for the whole batch, so that no value is moved again as the buffers grow.
-            let (entries, bytes) = page.typical(window.rows);
-            let most_entries = self.allowance / self.chunk.leaf.entry_bytes() + 1;
-            levels.reserve(entries.min(most_entries))?;
-            values.reserve(entries.min(most_entries), bytes.min(self.allowance))?;
+        if self.held.levels.entries() == 0 {
+            self.make_room_for_batch(page, window.rows)?;
+        } else if room.is_none() {
+            self.make_room_for_vast_row();
         }
-        page.gather(&step, levels, values)?;
+        page.gather(&step, &mut self.held.levels, &mut self.held.values)?;
         Ok(end)
     }
 
-    fn fits(&self, more_entries: usize, more_varying_bytes: usize) -> bool {
-        let entries = self.held.levels.entries() + more_entries;
-        let varying = self.held.values.varying_bytes() + more_varying_bytes;
-        let fixed = entries.saturating_mul(self.chunk.leaf.entry_bytes());
-        fixed.saturating_add(varying) <= self.allowance
+    /// A batch ends where a coded column turns from codes to values or back, unless that is inside
+    /// its first row.
+    fn admit(&mut self, page: &SelectedPage, is_first: bool) -> Result<bool> {
+        if self.chunk.leaf().is_coded
+            && let Some(origin) = self.sharing.origin(page, &self.chunk, self.allowance)
+        {
+            return self.held.values.admit(origin, is_first, &self.chunk.opener);
+        }
+        Ok(true)
+    }
+
+    /// Values are measured only where their bound leaves it in doubt.
+    fn fits(&self, page: &SelectedPage, step: &mut Step, room: usize) -> Result<bool> {
+        let fixed = step.entries.saturating_mul(self.chunk.leaf().entry_bytes());
+        let Some(room) = room.checked_sub(fixed) else {
+            return Ok(false);
+        };
+        if self.held.values.holds_codes() {
+            return Ok(true);
+        }
+        if step.varying_bytes > room {
+            page.measure(step, room)?;
+        }
+        Ok(step.varying_bytes <= room)
+    }
+
+    /// Room for the whole batch, so that no value is moved again as the buffers grow.
+    fn make_room_for_batch(&mut self, page: &SelectedPage, rows: usize) -> Result<()> {
+        // A dictionary's mean says little about which of its values are common.
+        let mean_len = match self.last_mean_len {
+            _ if self.held.values.holds_codes() => 0,
+            Some(len) => page.mean_len().min(len + len / 2 + 1),
+            None => page.mean_len(),
+        };
+        let fitting = self.allowance / (self.chunk.leaf().entry_bytes() + mean_len) + 1;
+        let entries = page.typical_entries(rows).min(fitting);
+        let bytes = (entries * mean_len).min(self.allowance);
+        self.held.levels.reserve(entries)?;
+        self.held.values.reserve(entries, bytes + bytes / 16)
+    }
+
+    /// A buffer is held twice while it grows. So a row that goes on and on gets room for the whole
+    /// chunk while that still fits beside it, and may then take most of the memory limit.
+    fn make_room_for_vast_row(&mut self) {
+        let (budget, values) = (self.chunk.budget(), &mut self.held.values);
+        let (entries, bytes) = self.whole;
+        let width = self.chunk.leaf().physical.width();
+        let (each, bytes) = width.map_or((4, bytes), |width| (width, 0));
+        let (whole, share) = (
+            entries.saturating_mul(each).saturating_add(bytes),
+            budget.limit() / 16,
+        );
+        if (share..whole / 2).contains(&values.lease.bytes())
+            && whole
+                <= budget
+                    .available()
+                    .saturating_sub(share)
+                    .min(i32::MAX as usize)
+        {
+            // It is only a guess, and the row may well fit without it.
+            drop(values.reserve(
+                entries.saturating_sub(values.len),
+                bytes.saturating_sub(values.varying_bytes()),
+            ));
+        }
     }
 
     /// Takes out the first `rows` rows, or all if it holds no more.
     fn take(&mut self, rows: usize) -> Result<Held> {
-        self.is_full = false;
-        let mut taken = std::mem::replace(&mut self.held, Held::new(&self.chunk));
-        let Held { levels, values } = &mut taken;
-        let entry = levels
-            .opens(0)
-            .map_or(rows, |starts| gather::nth(starts.all(), rows));
-        if entry < levels.entries() {
-            let value = levels
-                .present()
-                .map_or(entry, |present| gather::count(present.slice(0..entry)));
-            levels.split_off(entry, &mut self.held.levels)?;
-            values.split_off(value, &mut self.held.values)?;
-        }
+        let taken = self.held.take(rows, &self.chunk.opener)?;
+        self.is_full = self.held.is_draining();
         Ok(taken)
-    }
-}
-
-impl Held {
-    fn new(chunk: &ChunkContext) -> Self {
-        Self {
-            levels: Levels::new(chunk),
-            values: Dense::new(chunk),
-        }
     }
 }

@@ -1,11 +1,19 @@
-//! The column stage: from decoded pages to the columns of a batch. It does no I/O, and each stored
-//! column is on its own until the last step joins the nested ones.
+//! From open pages and a selection to the columns of a batch. It does no I/O, and each stored column
+//! is on its own until the last step joins the nested ones.
 
 mod assemble;
 mod convert;
 mod decoder;
-mod leaf;
+mod dense;
+mod finish;
+mod gather;
+mod held;
+mod indices;
+mod prefixed;
+mod select;
+mod sharing;
 
 pub(super) use self::assemble::assemble;
-pub(super) use self::decoder::{Decoder, Window};
-pub(super) use self::leaf::Finished;
+pub(super) use self::decoder::{ColumnDecoder, Window};
+pub(super) use self::finish::Finished;
+pub(super) use self::select::SelectedPage;

@@ -1,11 +1,8 @@
 //! A column chunk's dictionary page, which is fetched only for a wanted page that refers to it.
 
-use std::sync::Arc;
-
 use bytes::Bytes;
 
 use super::requests::Request;
-use crate::error::Result;
 use crate::parquet::page::Dictionary;
 
 #[derive(Default)]
@@ -14,7 +11,7 @@ pub(super) enum DictionaryPage {
     Absent,
     Located(Request),
     Claimed(Request),
-    Fetched(Result<Arc<Dictionary>>),
+    Fetched,
 }
 
 impl DictionaryPage {
@@ -39,16 +36,10 @@ impl DictionaryPage {
         }
     }
 
-    pub(super) fn receive(&mut self, parts: &mut impl Iterator<Item = Bytes>) {
+    pub(super) fn receive(&mut self, parts: &mut impl Iterator<Item = Bytes>, into: &Dictionary) {
         if let Self::Claimed(_) = self {
-            *self = Self::Fetched(Dictionary::new(&parts.next().expect("it was requested")));
-        }
-    }
-
-    pub(super) fn get(&self) -> Result<Arc<Dictionary>> {
-        match self {
-            Self::Fetched(dictionary) => dictionary.clone(),
-            _ => Err(Dictionary::missing()),
+            into.fill(&parts.next().expect("it was requested"));
+            *self = Self::Fetched;
         }
     }
 }

@@ -4,25 +4,29 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 
+use super::delivery::{Delivery, Fetched, Offer};
 use super::dictionary::DictionaryPage;
 use super::indexed::Indexed;
 use super::requests::Request;
 use super::walk::Walk;
-use super::{Fetched, Offer};
 use crate::error::{Error, Result};
-use crate::parquet::context::ChunkContext;
-use crate::parquet::format::{Chunk, Encoding, OffsetIndex};
+use crate::parquet::format::{Chunk, OffsetIndex};
+use crate::parquet::page::Dictionary;
+use crate::parquet::plan::ChunkPlan;
 
 /// No page with its header is shorter.
 const SHORTEST_PAGE: u64 = 16;
 const USUAL_PAGE: u64 = 1 << 20;
 
-pub(in crate::parquet) struct Feed {
-    pub(in crate::parquet) chunk: Arc<ChunkContext>,
-    pub(in crate::parquet) stored: Chunk,
+pub(crate) struct Feed {
+    pub(crate) chunk: Arc<ChunkPlan>,
+    pub(crate) stored: Chunk,
     pages: Pages,
-    dictionary: DictionaryPage,
+    dictionary_page: DictionaryPage,
+    dictionary: Arc<Dictionary>,
     ready: Vec<Fetched>,
+    /// The most pages that the next round may add, which bounds what they take beside their bytes.
+    pub(crate) most_ready: usize,
     pages_read: u64,
 }
 
@@ -32,15 +36,15 @@ enum Pages {
 }
 
 impl Feed {
-    pub(super) fn new(chunk: ChunkContext, stored: Chunk, index: Option<Arc<OffsetIndex>>) -> Self {
-        let (pages, ahead) = match index.filter(|index| index.len() > 0) {
+    pub(super) fn new(chunk: ChunkPlan, stored: Chunk, index: Option<Arc<OffsetIndex>>) -> Self {
+        let (pages, ahead) = match index {
             Some(index) => {
                 let ahead = stored.bytes.start..index.bytes(0).start;
                 (Pages::Indexed(Indexed::new(index)), ahead)
             }
             None => (Pages::Walked(Walk::new(&stored, &chunk)), 0..0),
         };
-        let dictionary = match ahead.is_empty() {
+        let dictionary_page = match ahead.is_empty() {
             true => DictionaryPage::Absent,
             false => DictionaryPage::Located(Request {
                 is_lasting: true,
@@ -53,12 +57,29 @@ impl Feed {
             pages_read: 0,
             stored,
             pages,
-            dictionary,
+            dictionary_page,
+            dictionary: Arc::default(),
+            most_ready: 1,
+        }
+    }
+
+    pub(crate) fn index(&self) -> Option<&Arc<OffsetIndex>> {
+        match &self.pages {
+            Pages::Indexed(pages) => Some(&pages.index),
+            Pages::Walked(_) => None,
+        }
+    }
+
+    /// The bytes of whole pages that it has fetched and not yet handed on.
+    pub(crate) fn backlog(&self) -> usize {
+        match &self.pages {
+            Pages::Indexed(_) => 0,
+            Pages::Walked(walk) => walk.backlog(),
         }
     }
 
     /// Gives up the rows before `row`.
-    pub(in crate::parquet) fn seek(&mut self, row: u64) {
+    pub(crate) fn seek(&mut self, row: u64) {
         match &mut self.pages {
             Pages::Indexed(pages) => pages.seek(row, &self.chunk),
             Pages::Walked(walk) => walk.seek(row, &self.chunk),
@@ -66,34 +87,30 @@ impl Feed {
     }
 
     /// The row that the next bytes are for, unless all that is wanted has been fetched.
-    pub(in crate::parquet) fn next_row(&self) -> Option<u64> {
+    pub(crate) fn next_row(&self) -> Option<u64> {
         self.offer(0).map(|offer| offer.row)
     }
 
     /// Claims for the next round what a decoder that has run out of pages needs.
-    pub(in crate::parquet) fn claim_needed(&mut self) -> Result<()> {
+    pub(crate) fn claim_needed(&mut self) -> Result<()> {
+        if self.backlog() > 0 {
+            return Ok(());
+        }
         let offer = self.offer(0).ok_or_else(|| {
             let error = Error::corrupt("the column has fewer rows than its row group");
-            self.chunk.leaf.in_column(error)
+            self.chunk.leaf().in_column(error)
         })?;
         self.claim(offer);
         Ok(())
     }
 
     /// The pages that have been fetched since this was last called.
-    pub(in crate::parquet) fn take_ready(&mut self) -> impl Iterator<Item = Fetched> {
-        self.ready.drain(..).map(|mut fetched| {
-            if let Ok(page) = &mut fetched.page
-                && page.header.encoding == Encoding::Dictionary
-            {
-                page.dictionary = Some(self.dictionary.get());
-            }
-            fetched
-        })
+    pub(crate) fn take_ready(&mut self) -> Vec<Fetched> {
+        std::mem::take(&mut self.ready)
     }
 
     /// The pages that have been passed over, and with `is_over` those that never will be reached.
-    pub(in crate::parquet) fn pages_skipped(&self, is_over: bool) -> u64 {
+    pub(crate) fn pages_skipped(&self, is_over: bool) -> u64 {
         let stated = self
             .stored
             .pages
@@ -108,7 +125,7 @@ impl Feed {
     }
 
     /// The number of pages, which if nothing states it follows from the usual size of one.
-    pub(in crate::parquet) fn likely_pages(&self) -> u64 {
+    pub(crate) fn likely_pages(&self) -> u64 {
         match (&self.pages, self.stored.pages) {
             (Pages::Walked(_), None) => self.stored.uncompressed_bytes / USUAL_PAGE + 1,
             _ => self.most_pages().max(1),
@@ -130,9 +147,10 @@ impl Feed {
 
     pub(super) fn offer(&self, merge_gap: usize) -> Option<Offer> {
         match &self.pages {
+            Pages::Indexed(pages) if pages.claims() >= self.most_ready => None,
             Pages::Indexed(pages) => pages.offer(merge_gap).map(|mut offer| {
                 if self.stored.expects_dictionary(pages.next) {
-                    offer.len += self.dictionary.unclaimed_len();
+                    offer.len += self.dictionary_page.unclaimed_len();
                 }
                 offer
             }),
@@ -144,7 +162,7 @@ impl Feed {
         match &mut self.pages {
             Pages::Indexed(pages) => {
                 if self.stored.expects_dictionary(pages.next) {
-                    self.dictionary.claim();
+                    self.dictionary_page.claim();
                 }
                 pages.claim(offer, &self.chunk);
             }
@@ -152,18 +170,25 @@ impl Feed {
         }
     }
 
-    pub(super) fn claim_missing_dictionary(&mut self) {
-        let mut pages = self
-            .ready
-            .iter()
-            .filter_map(|fetched| fetched.page.as_ref().ok());
-        if pages.any(|page| page.header.encoding == Encoding::Dictionary) {
-            self.dictionary.claim();
+    /// Returns whether it claimed anything.
+    pub(super) fn claim_missing_dictionary(&mut self) -> bool {
+        if self.ready.iter().any(Fetched::needs_dictionary) {
+            self.dictionary_page.claim();
         }
+        self.dictionary_page.request().is_some()
+    }
+
+    /// At least as many as [`Self::requests`] gives.
+    pub(super) fn most_requests(&self) -> usize {
+        usize::from(self.dictionary_page.request().is_some())
+            + match &self.pages {
+                Pages::Indexed(pages) => pages.claims(),
+                Pages::Walked(_) => 1,
+            }
     }
 
     pub(super) fn requests(&self, out: &mut Vec<Request>) {
-        out.extend(self.dictionary.request());
+        out.extend(self.dictionary_page.request());
         match &self.pages {
             Pages::Indexed(pages) => pages.requests(out),
             Pages::Walked(walk) => out.extend(walk.request()),
@@ -171,24 +196,29 @@ impl Feed {
     }
 
     /// Takes the bytes of its own requests, and returns how many data pages they held.
-    pub(super) fn receive(&mut self, parts: &mut impl Iterator<Item = Bytes>) -> u64 {
+    pub(super) fn receive(&mut self, parts: &mut impl Iterator<Item = Bytes>) -> Result<u64> {
         let before = self.ready.len();
-        self.dictionary.receive(parts);
+        self.dictionary_page.receive(parts, &self.dictionary);
+        let out = Delivery {
+            chunk: &self.chunk,
+            dictionary: &self.dictionary,
+            pages: &mut self.ready,
+        };
         match &mut self.pages {
-            Pages::Indexed(pages) => pages.receive(parts, &self.chunk, &mut self.ready),
+            Pages::Indexed(pages) => pages.receive(parts, out)?,
             Pages::Walked(walk) => {
-                walk.receive(parts, &self.chunk, &mut self.dictionary, &mut self.ready)
+                walk.receive(parts, &mut self.dictionary_page, self.most_ready, out)?
             }
         }
         let pages = (self.ready.len() - before) as u64;
         self.pages_read += pages;
-        pages
+        Ok(pages)
     }
 
     /// Drops its claims in place of receiving them, and returns how many pages they may have held.
     pub(super) fn forget_claims(&mut self) -> u64 {
-        if self.dictionary.request().is_some() {
-            self.dictionary = DictionaryPage::Absent;
+        if self.dictionary_page.request().is_some() {
+            self.dictionary_page = DictionaryPage::Absent;
         }
         let uncounted = self.most_pages() - self.pages_read;
         let pages = match &mut self.pages {

@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 
+use super::delivery::{Delivery, Offer};
 use super::requests::Request;
-use super::{Fetched, Offer};
-use crate::error::{Error, Result};
-use crate::parquet::context::ChunkContext;
-use crate::parquet::format::{Header, OffsetIndex, PageKind};
+use crate::error::{Error, Remedy, Result};
+use crate::parquet::format::{OffsetIndex, PageHeader, PageKind};
 use crate::parquet::page::StoredPage;
+use crate::parquet::plan::ChunkPlan;
 
 pub(super) struct Indexed {
-    index: Arc<OffsetIndex>,
+    pub(super) index: Arc<OffsetIndex>,
     /// The first wanted page that is not yet claimed, or the number of pages.
     pub(super) next: usize,
     /// Its first wanted row.
@@ -36,14 +36,18 @@ impl Indexed {
     }
 
     /// Moves to the first wanted page from `row` on, unless it is past that already.
-    pub(super) fn seek(&mut self, row: u64, chunk: &ChunkContext) {
+    pub(super) fn seek(&mut self, row: u64, chunk: &ChunkPlan) {
         if row >= self.next_row {
-            self.next_row = chunk.reader.next_wanted(row);
+            self.next_row = chunk.next_wanted(row);
             self.next = match self.next_row < chunk.rows.end {
-                true => self.index.page_of(self.next_row),
+                true => self.index.page_of(self.next_row).max(self.next),
                 false => self.index.len(),
             };
         }
+    }
+
+    pub(super) fn claims(&self) -> usize {
+        self.claimed.len()
     }
 
     pub(super) fn offer(&self, merge_gap: usize) -> Option<Offer> {
@@ -59,9 +63,20 @@ impl Indexed {
         })
     }
 
-    pub(super) fn claim(&mut self, offer: Offer, chunk: &ChunkContext) {
+    pub(super) fn claim(&mut self, offer: Offer, chunk: &ChunkPlan) {
         self.claimed.push((self.next, offer.len + offer.gap));
-        self.seek(self.index.rows(self.next).end, chunk);
+        let last_row = self.index.rows(self.next).end - 1;
+        if !self.ends_row(self.next, chunk) && chunk.next_wanted(last_row) == last_row {
+            // Only the next page can show that the row is whole.
+            (self.next, self.next_row) = (self.next + 1, last_row);
+        } else {
+            self.seek(last_row + 1, chunk);
+        }
+    }
+
+    /// Whether a page is known to end on the end of a row.
+    fn ends_row(&self, page: usize, chunk: &ChunkPlan) -> bool {
+        chunk.leaf().highest[0] == 0 || chunk.indexes_whole_rows || page + 1 == self.index.len()
     }
 
     pub(super) fn requests(&self, out: &mut Vec<Request>) {
@@ -81,37 +96,39 @@ impl Indexed {
     pub(super) fn receive(
         &mut self,
         parts: &mut impl Iterator<Item = Bytes>,
-        chunk: &ChunkContext,
-        out: &mut Vec<Fetched>,
-    ) {
-        for ((page, cost), bytes) in self.claimed.drain(..).zip(parts) {
-            let offset = self.index.bytes(page).start;
-            let stored = stored_page(&self.index, page, &bytes);
-            out.push(Fetched {
-                rows: Some(self.index.rows(page)),
-                page: stored.map_err(|error| chunk.in_page(offset, error)),
-                cost,
+        mut out: Delivery<'_>,
+    ) -> Result<()> {
+        for (&(page, cost), bytes) in self.claimed.iter().zip(parts) {
+            let stored = self.stored_page(page, &bytes, &out).ok_or_else(|| {
+                let error = Error::corrupt(
+                    "it is not a data page of the length that the offset index says",
+                );
+                out.chunk.in_page(
+                    self.index.bytes(page).start,
+                    error.with_remedy(Remedy::PagesInTurn),
+                )
             });
+            out.push(stored, Some(self.index.rows(page)), cost)?;
         }
+        self.claimed.clear();
+        Ok(())
     }
-}
 
-fn stored_page(index: &OffsetIndex, page: usize, bytes: &Bytes) -> Result<StoredPage> {
-    let header = Header::parse(bytes)?.filter(|header| header.page_len() <= bytes.len());
-    let header =
-        header.ok_or_else(|| Error::corrupt("the page is longer than the offset index says"))?;
-    let PageKind::Data(layout) = header.kind else {
-        return Err(Error::corrupt(
-            "the offset index names a page that is not a data page",
-        ));
-    };
-    Ok(StoredPage {
-        offset: index.bytes(page).start,
-        body: bytes.slice(header.len..header.page_len()),
-        rows: Some(index.rows(page)),
-        ends_row: true,
-        dictionary: None,
-        header,
-        layout,
-    })
+    fn stored_page(&self, page: usize, bytes: &Bytes, out: &Delivery<'_>) -> Option<StoredPage> {
+        let header = PageHeader::parse(bytes)
+            .ok()?
+            .filter(|header| header.page_len() == bytes.len())?;
+        let PageKind::Data(layout) = header.kind else {
+            return None;
+        };
+        Some(StoredPage {
+            offset: self.index.bytes(page).start,
+            body: bytes.slice(header.len..),
+            rows: Some(self.index.rows(page)),
+            ends_row: self.ends_row(page, out.chunk),
+            dictionary: Arc::clone(out.dictionary),
+            header,
+            layout,
+        })
+    }
 }

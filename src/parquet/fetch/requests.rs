@@ -6,8 +6,8 @@ use std::sync::Arc;
 use bytes::Bytes;
 
 use crate::error::Result;
-use crate::parquet::budget::Budget;
-use crate::parquet::source::{ReadRequest, Storage};
+use crate::memory::Budget;
+use crate::parquet::file::{ReadRequest, Storage};
 
 const SMALL_BUFFER: usize = 64 << 10;
 

@@ -1,135 +1,107 @@
 //! One round of fetching: what starved columns need, then the pages that the read will reach first,
 //! whatever their column, until the read-ahead is spent.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use bytes::Bytes;
 
 use super::feed::Feed;
-use super::requests::{Joining, Merged, Request};
+use super::policy::Policy;
+use super::requests::{Merged, Request};
 use crate::error::Result;
-use crate::parquet::budget::Budget;
-use crate::parquet::counters::Counters;
-use crate::parquet::{Counter, ParquetFile, ParquetOptions};
+use crate::memory::{Budget, Overhead};
+use crate::parquet::counters::{Counter, Counters};
+use crate::parquet::file::ParquetFile;
+use crate::parquet::page::Workspace;
 
-/// How a read trades bytes against requests.
-#[derive(Clone, Copy)]
-pub(in crate::parquet) struct Policy {
-    pub(in crate::parquet) read_ahead: usize,
-    /// Whether each column fetches alone, so that it decodes its page while that is still in cache.
-    pub(in crate::parquet) column_by_column: bool,
-    merge_gap: usize,
-    longest_request: usize,
+/// What a request takes while it is merged, read and cut up again.
+const REQUEST_BYTES: usize = 384;
+
+pub(crate) struct Fetcher {
+    pub(crate) file: ParquetFile,
+    pub(crate) policy: Policy,
+    pub(crate) workspace: Arc<Workspace>,
+    pub(crate) counters: Counters,
+    pub(crate) uses_indexes: bool,
+    /// Whether pages are read in turn where one may depend on the last.
+    pub(crate) chains_pages: bool,
+    /// The bytes of offset indexes that this reader has added to those its file keeps.
+    pub(super) kept_index_bytes: usize,
 }
 
-impl Policy {
-    pub(in crate::parquet) fn new(file: &ParquetFile, options: &ParquetOptions) -> Self {
-        let is_host = file.storage.is_host();
-        let (read_ahead, merge_gap) = match (is_host, options.threads) {
-            (true, _) => (64 << 20, 1 << 20),
-            (false, 1) => (256 << 10, 0),
-            (false, _) => (8 << 20, 0),
-        };
-        let read_ahead = options.read_ahead.unwrap_or(read_ahead);
-        let read_ahead = read_ahead.min(options.memory_limit / 8);
-        let longest = if is_host {
-            read_ahead.max(8 << 20)
-        } else {
-            256 << 10
-        };
+impl Fetcher {
+    pub(crate) fn new(file: ParquetFile, policy: Policy, workspace: Workspace) -> Self {
         Self {
-            read_ahead,
-            column_by_column: !is_host && options.threads == 1,
-            merge_gap: options.merge_gap.unwrap_or(merge_gap),
-            longest_request: longest.min(options.memory_limit / 8),
+            workspace: Arc::new(workspace),
+            counters: Counters::default(),
+            uses_indexes: true,
+            chains_pages: false,
+            kept_index_bytes: 0,
+            file,
+            policy,
         }
     }
 
-    fn joining(&self, spare: usize) -> Joining {
-        Joining {
-            widest_gap: self.merge_gap,
-            longest: self.longest_request,
-            spare,
-        }
+    pub(crate) fn budget(&self) -> &Arc<Budget> {
+        &self.workspace.budget
     }
 
-    /// Has the feeds claim `room` bytes ahead. Returns all their requests, and the room for gaps.
-    fn plan(&self, feeds: &mut [Feed], mut room: usize) -> (Vec<Request>, usize) {
-        let offer = |feed: &Feed| feed.offer(self.merge_gap);
-        let turn = |index, feed: &Feed| offer(feed).map(|offer| Reverse((offer.row, index)));
-        let turns = feeds
-            .iter()
-            .enumerate()
-            .filter_map(|(index, feed)| turn(index, feed));
-        let (mut turns, mut gaps) = (BinaryHeap::from_iter(turns), 0);
-        while let Some(Reverse((_, index))) = turns.pop() {
-            let feed = &mut feeds[index];
-            let offer = offer(feed).expect("it has not changed");
-            let Some(rest) = room.checked_sub(offer.len.saturating_add(offer.gap)) else {
-                break;
-            };
-            (room, gaps) = (rest, gaps + offer.gap);
-            feed.claim(offer);
-            turns.extend(turn(index, feed));
+    /// Fetches what the feeds have claimed, and up to `room` bytes more.
+    pub(crate) fn round(&mut self, feeds: &mut [Feed], room: usize) -> Result<()> {
+        let spare = self.policy.plan(feeds, room);
+        self.deliver(feeds, spare)?;
+        // A page may turn out to need a dictionary that nothing had foretold.
+        let mut is_missing = false;
+        for feed in feeds.iter_mut() {
+            is_missing |= feed.claim_missing_dictionary();
         }
-        let mut requests = Vec::new();
-        feeds.iter().for_each(|feed| feed.requests(&mut requests));
-        (requests, room + gaps)
+        if is_missing {
+            self.deliver(feeds, 0)
+        } else {
+            Ok(())
+        }
     }
 
     /// Counts a round without reading, as if its pages were then consumed.
-    pub(in crate::parquet) fn rehearse(
+    pub(crate) fn rehearse(
         &self,
         feeds: &mut [Feed],
         room: usize,
         counters: &mut Counters,
-    ) {
-        let (requests, spare) = self.plan(feeds, room);
-        count(&Merged::new(&requests, self.joining(spare)), counters);
+    ) -> Result<()> {
+        let spare = self.policy.plan(feeds, room);
+        let (requests, _overhead) = self.requests(feeds)?;
+        count(
+            &Merged::new(&requests, self.policy.joining(spare)),
+            counters,
+        );
         for feed in feeds {
             counters[Counter::PagesRead] += feed.forget_claims();
         }
-    }
-}
-
-pub(in crate::parquet) struct Fetcher {
-    pub(in crate::parquet) file: ParquetFile,
-    pub(in crate::parquet) policy: Policy,
-    pub(in crate::parquet) budget: Arc<Budget>,
-    pub(in crate::parquet) counters: Counters,
-}
-
-impl Fetcher {
-    /// Fetches what the feeds have claimed, and up to `room` bytes more.
-    pub(in crate::parquet) fn round(&mut self, feeds: &mut [Feed], room: usize) -> Result<()> {
-        let (requests, spare) = self.policy.plan(feeds, room);
-        self.deliver(feeds, &requests, spare)?;
-        // A page may turn out to need a dictionary that nothing had foretold.
-        let mut requests = Vec::new();
-        for feed in feeds.iter_mut() {
-            feed.claim_missing_dictionary();
-            feed.requests(&mut requests);
-        }
-        self.deliver(feeds, &requests, 0)
+        Ok(())
     }
 
     pub(super) fn indexes(&mut self, requests: &[Request]) -> Result<Vec<Bytes>> {
         let merged = Merged::new(requests, self.policy.joining(self.policy.read_ahead));
         self.counters[Counter::IndexBytes] += merged.bytes();
-        merged.read(&self.file.storage, &self.budget)
+        merged.read(&self.file.storage, self.budget())
     }
 
-    fn deliver(&mut self, feeds: &mut [Feed], requests: &[Request], spare: usize) -> Result<()> {
-        if requests.is_empty() {
-            return Ok(());
-        }
-        let merged = Merged::new(requests, self.policy.joining(spare));
+    fn requests(&self, feeds: &[Feed]) -> Result<(Vec<Request>, Overhead)> {
+        let most: usize = feeds.iter().map(Feed::most_requests).sum();
+        let overhead = self.budget().overhead(most * REQUEST_BYTES)?;
+        let mut requests = Vec::new();
+        feeds.iter().for_each(|feed| feed.requests(&mut requests));
+        Ok((requests, overhead))
+    }
+
+    fn deliver(&mut self, feeds: &mut [Feed], spare: usize) -> Result<()> {
+        let (requests, _overhead) = self.requests(feeds)?;
+        let merged = Merged::new(&requests, self.policy.joining(spare));
         count(&merged, &mut self.counters);
-        let mut parts = merged.read(&self.file.storage, &self.budget)?.into_iter();
+        let mut parts = merged.read(&self.file.storage, self.budget())?.into_iter();
         for feed in feeds {
-            self.counters[Counter::PagesRead] += feed.receive(&mut parts);
+            self.counters[Counter::PagesRead] += feed.receive(&mut parts)?;
         }
         Ok(())
     }

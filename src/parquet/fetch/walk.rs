@@ -2,16 +2,17 @@
 //! to the next. No byte is fetched twice.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use bytes::{Buf, Bytes};
 
+use super::delivery::{Delivery, Offer};
 use super::dictionary::DictionaryPage;
 use super::requests::Request;
-use super::{Fetched, Offer};
 use crate::error::{Error, Result};
-use crate::parquet::context::ChunkContext;
-use crate::parquet::format::{Chunk, Header, PageKind};
-use crate::parquet::page::{Dictionary, StoredPage};
+use crate::parquet::format::{Chunk, PageHeader, PageKind};
+use crate::parquet::page::StoredPage;
+use crate::parquet::plan::ChunkPlan;
 
 /// Enough for a page header, unless it has long statistics.
 const PROBE: usize = 512;
@@ -21,11 +22,18 @@ const BLOCK: usize = 32 << 10;
 const SMALL_PAGE: usize = 8 << 10;
 
 pub(super) struct Walk {
+    /// As far as the chunk is known to go.
     bytes: Range<u64>,
+    /// How far a page may start, and how far it may reach, while values are missing. parquet-mr up
+    /// to 1.2.8 left the dictionary's header out of a chunk's size.
+    farthest_start: u64,
+    farthest_end: u64,
     /// Where the next page starts.
     offset: u64,
-    /// The bytes in hand from `offset` on: less than a page.
+    /// The bytes in hand from `offset` on: less than a page, unless the walk is paused.
     held: Bytes,
+    /// Whether it stopped because it had handed on as many pages as it may.
+    is_paused: bool,
     /// How many bytes from `offset` on it takes to get further.
     needed: usize,
     /// How many bytes after `held` this round fetches.
@@ -34,7 +42,7 @@ pub(super) struct Walk {
     row: u64,
     /// The first row that is still wanted.
     wanted_row: u64,
-    values_left: u64,
+    values_left: i64,
     /// The bytes that were fetched and passed over since the last wanted page.
     wasted: usize,
     /// How many pages in a row were wanted or small. After two, the next ones are likely to be.
@@ -42,34 +50,51 @@ pub(super) struct Walk {
     pub(super) pages_seen: u64,
 }
 
+enum Encountered {
+    /// The page, and its share of the read-ahead.
+    Wanted(StoredPage, usize),
+    Passed,
+    LacksBytes,
+}
+
 impl Walk {
-    pub(super) fn new(stored: &Chunk, chunk: &ChunkContext) -> Self {
+    pub(super) fn new(stored: &Chunk, chunk: &ChunkPlan) -> Self {
         let is_small = stored.bytes.end - stored.bytes.start <= SMALL_PAGE as u64;
         Self {
             bytes: stored.bytes.clone(),
             offset: stored.bytes.start,
             held: Bytes::new(),
+            is_paused: false,
+            farthest_start: stored.bytes.end,
+            farthest_end: stored.farthest_end,
             needed: PROBE,
             claimed: 0,
             row: chunk.rows.start,
             wanted_row: chunk.rows.start,
-            values_left: stored.values,
+            values_left: stored.values as i64,
             wasted: 0,
             streak: if is_small { 2 } else { 0 },
             pages_seen: 0,
         }
     }
 
-    pub(super) fn seek(&mut self, row: u64, chunk: &ChunkContext) {
+    pub(super) fn seek(&mut self, row: u64, chunk: &ChunkPlan) {
         if row >= self.wanted_row {
-            self.wanted_row = chunk.reader.next_wanted(row);
+            self.wanted_row = chunk.next_wanted(row);
         }
         if self.wanted_row >= chunk.rows.end {
             self.stop();
         }
     }
 
-    pub(super) fn offer(&self, merge_gap: usize, chunk: &ChunkContext) -> Option<Offer> {
+    pub(super) fn backlog(&self) -> usize {
+        if self.is_paused { self.held.len() } else { 0 }
+    }
+
+    pub(super) fn offer(&self, merge_gap: usize, chunk: &ChunkPlan) -> Option<Offer> {
+        if self.backlog() > 0 {
+            return None;
+        }
         let have = self.held.len() + self.claimed;
         let start = self.offset + have as u64;
         let len = match self.needed.saturating_sub(have) {
@@ -96,52 +121,48 @@ impl Walk {
         (self.needed, self.streak) = (BLOCK, 2);
     }
 
+    /// Goes on through the bytes in hand, until `out` has `most` pages.
     pub(super) fn receive(
         &mut self,
         parts: &mut impl Iterator<Item = Bytes>,
-        chunk: &ChunkContext,
         dictionary: &mut DictionaryPage,
-        out: &mut Vec<Fetched>,
-    ) {
-        if std::mem::take(&mut self.claimed) == 0 {
-            return;
+        most: usize,
+        mut out: Delivery<'_>,
+    ) -> Result<()> {
+        if std::mem::take(&mut self.claimed) > 0 {
+            self.held = parts.next().expect("it was requested");
+        } else if !self.is_paused {
+            return Ok(());
         }
-        self.held = parts.next().expect("it was requested");
+        self.is_paused = false;
         while !self.held.is_empty() {
-            match self.step(chunk, dictionary, out) {
-                Ok(true) => {}
-                Ok(false) => return,
+            if out.pages.len() >= most {
+                self.is_paused = true;
+                break;
+            }
+            match self.step(dictionary, &out) {
+                Ok(Encountered::Wanted(page, cost)) => {
+                    let rows = page.rows.clone();
+                    out.push(Ok(page), rows, cost)?;
+                }
+                Ok(Encountered::Passed) => {}
+                Ok(Encountered::LacksBytes) => break,
                 Err(error) => {
-                    out.push(Fetched {
-                        rows: None,
-                        cost: 0,
-                        page: Err(chunk.in_page(self.offset, error)),
-                    });
+                    let error = out.chunk.in_page(self.offset, error);
                     self.stop();
+                    out.push(Err(error), None, 0)?;
                 }
             }
         }
+        Ok(())
     }
 
-    /// Takes or passes over the page at `offset`, or returns false for lack of bytes.
-    fn step(
-        &mut self,
-        chunk: &ChunkContext,
-        dictionary: &mut DictionaryPage,
-        out: &mut Vec<Fetched>,
-    ) -> Result<bool> {
-        let left = self.bytes.end - self.offset;
-        let header = match Header::parse(&self.held)? {
-            Some(header) if header.page_len() as u64 <= left => header,
-            None if (self.held.len() as u64) < left => {
-                self.needed = self.held.len() * 4 + PROBE;
-                return Ok(false);
-            }
-            _ => {
-                return Err(Error::corrupt(
-                    "the page goes past the end of its column chunk",
-                ));
-            }
+    /// Takes or passes over the page at `offset`.
+    fn step(&mut self, dictionary: &mut DictionaryPage, out: &Delivery<'_>) -> Result<Encountered> {
+        let chunk = out.chunk;
+        let Some(header) = self.header()? else {
+            self.needed = self.held.len() * 4 + PROBE;
+            return Ok(Encountered::LacksBytes);
         };
         let (len, is_whole) = (header.page_len(), header.page_len() <= self.held.len());
         let layout = match header.kind {
@@ -149,67 +170,99 @@ impl Walk {
             PageKind::Dictionary => {
                 *dictionary = match dictionary {
                     DictionaryPage::Absent if is_whole => {
-                        DictionaryPage::Fetched(Dictionary::new(&self.held))
+                        out.dictionary.fill(&self.held.slice(..len));
+                        DictionaryPage::Fetched
                     }
                     DictionaryPage::Absent => DictionaryPage::Located(self.rest(len)),
                     _ => return Err(Error::corrupt("the column chunk has a second dictionary")),
                 };
-                return Ok(self.pass(len));
+                self.farthest_start = self
+                    .farthest_end
+                    .min(self.farthest_start + header.len as u64);
+                self.pass(len);
+                return Ok(Encountered::Passed);
             }
-            _ => return Ok(self.pass(len)),
+            _ => {
+                self.pass(len);
+                return Ok(Encountered::Passed);
+            }
         };
-        let is_flat = chunk.leaf.highest[0] == 0;
+        let is_flat = chunk.leaf().highest[0] == 0;
         let rows = is_flat.then(|| self.row..self.row + header.values as u64);
-        rows.as_ref()
-            .map(|rows| chunk.check_rows(rows))
-            .transpose()?;
-        let is_wanted = rows.as_ref().is_none_or(|rows| self.wanted_row < rows.end);
+        if let Some(rows) = &rows {
+            chunk.check_rows(self.offset, rows, false)?;
+        }
+        let is_wanted = chunk.is_chained(&header)
+            || rows.as_ref().is_none_or(|rows| self.wanted_row < rows.end);
         if is_wanted && !is_whole {
             self.needed = len + PROBE;
-            return Ok(false);
+            return Ok(Encountered::LacksBytes);
         }
-        self.values_left = self.values_left.wrapping_sub(header.values as u64);
-        if is_wanted {
-            let page = StoredPage {
-                offset: self.offset,
-                body: self.held.slice(header.len..len),
-                ends_row: is_flat || self.values_left == 0 || len as u64 == left,
-                rows: rows.clone(),
-                dictionary: None,
-                header,
-                layout,
-            };
-            out.push(Fetched {
-                rows: rows.clone(),
-                cost: len + std::mem::take(&mut self.wasted),
-                page: Ok(page),
-            });
-        } else {
-            self.wasted += len.min(self.held.len());
-        }
+        self.values_left = self.values_left.saturating_sub(header.values as i64);
         self.streak = if is_wanted || len <= SMALL_PAGE {
             self.streak + 1
         } else {
             0
         };
         self.pages_seen += 1;
+        let (offset, stored) = (self.offset, self.held.slice(..len.min(self.held.len())));
         self.pass(len);
-        if let Some(rows) = rows {
+        let ends_row = is_flat || self.values_left == 0 || self.offset >= self.bytes.end;
+        if let Some(rows) = &rows {
             self.row = rows.end;
             self.seek(rows.end, chunk);
         }
-        Ok(true)
+        if !is_wanted {
+            self.wasted += stored.len();
+            return Ok(Encountered::Passed);
+        }
+        let page = StoredPage {
+            body: stored.slice(header.len..),
+            dictionary: Arc::clone(out.dictionary),
+            offset,
+            ends_row,
+            rows,
+            header,
+            layout,
+        };
+        Ok(Encountered::Wanted(
+            page,
+            len + std::mem::take(&mut self.wasted),
+        ))
+    }
+
+    /// The header at `offset`, or `None` for lack of bytes.
+    fn header(&mut self) -> Result<Option<PageHeader>> {
+        let header = PageHeader::parse(&self.held)?;
+        let (end, farthest) = match header {
+            Some(header) => (self.offset + header.page_len() as u64, self.farthest_end),
+            None => (
+                self.offset + self.held.len() as u64 + 1,
+                self.farthest_start,
+            ),
+        };
+        if end > self.bytes.end {
+            if end > farthest || self.values_left <= 0 {
+                return Err(Error::corrupt(
+                    "the page goes past the end of its column chunk",
+                ));
+            }
+            self.bytes.end = end.max(self.farthest_start);
+        }
+        Ok(header)
     }
 
     /// Moves past a page, of which only the start may be in hand.
-    fn pass(&mut self, len: usize) -> bool {
+    fn pass(&mut self, len: usize) {
         match len < self.held.len() {
             true => self.held.advance(len),
             false => self.held = Bytes::new(),
         }
         self.offset += len as u64;
         self.needed = PROBE;
-        true
+        if self.offset >= self.bytes.end && self.values_left > 0 {
+            self.bytes.end = self.bytes.end.max(self.farthest_start);
+        }
     }
 
     /// The request that extends what is held to `len` bytes.

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::header::Encoding;
-use super::thrift::{BINARY, I32, I64, LIST, Parsed, Reader, STRUCT, required};
+use super::thrift::{BINARY, I32, I64, LIST, Parsed, STRUCT, ThriftReader, required};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::parquet) enum Codec {
+pub(crate) enum Codec {
     None,
     Snappy,
     Gzip,
@@ -35,30 +35,36 @@ impl Codec {
 }
 
 #[derive(Clone, Debug)]
-pub(in crate::parquet) struct Chunk {
+pub(crate) struct Chunk {
     /// The code of its physical type.
-    pub(in crate::parquet) physical: i32,
-    pub(in crate::parquet) codec: Codec,
+    pub(crate) physical: i32,
+    pub(crate) codec: Codec,
     /// Nulls included.
-    pub(in crate::parquet) values: u64,
-    pub(in crate::parquet) bytes: Range<u64>,
-    pub(in crate::parquet) uncompressed_bytes: u64,
-    pub(in crate::parquet) offset_index: Option<Range<u64>>,
-    pub(in crate::parquet) pages: Option<PageCounts>,
+    pub(crate) values: u64,
+    pub(crate) bytes: Range<u64>,
+    /// How far its last page may reach, since some writers state too few bytes.
+    pub(crate) farthest_end: u64,
+    /// Whether it names a file. Only a summary of other files means that, and other readers ignore it.
+    pub(crate) names_file: bool,
+    pub(crate) uncompressed_bytes: u64,
+    pub(crate) offset_index: Option<Range<u64>>,
+    pub(crate) pages: Option<PageCounts>,
 }
 
 /// What the writer says of a chunk's data pages. Only ever a hint.
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::parquet) struct PageCounts {
-    pub(in crate::parquet) all: u64,
+pub(crate) struct PageCounts {
+    pub(crate) all: u64,
     /// Writers put these first.
-    pub(in crate::parquet) with_dictionary: u64,
+    pub(crate) with_dictionary: u64,
 }
 
 /// A ColumnChunk and its ColumnMetaData, as stored.
 #[derive(Default)]
-struct Stored {
-    is_elsewhere: bool,
+struct RawChunk {
+    names_file: bool,
+    /// Where `path_in_schema` starts in the footer.
+    path: Option<usize>,
     is_encrypted: bool,
     physical: Option<i32>,
     codec: Option<i32>,
@@ -73,48 +79,33 @@ struct Stored {
 }
 
 impl Chunk {
-    pub(super) fn parse(reader: &mut Reader<'_>) -> Parsed<Self> {
-        let stored = Stored::parse(reader)?;
-        if stored.is_encrypted {
-            return Err(Error::unsupported("encryption is not supported").into());
-        }
-        if stored.is_elsewhere {
-            return Err(Error::unsupported("the column is stored in another file").into());
-        }
-        let has_index = stored.index_offset > 0 && stored.index_bytes > 0;
-        let index_offset = stored.index_offset as u64;
-        Ok(Self {
-            physical: required(stored.physical, "type")?,
-            codec: Codec::from_code(required(stored.codec, "codec")?)?,
-            values: required(stored.values, "num_values")?,
-            bytes: required(
-                stored.extent(),
-                "data_page_offset` or `total_compressed_size",
-            )?,
-            uncompressed_bytes: stored.uncompressed_bytes,
-            offset_index: has_index.then(|| index_offset..index_offset + stored.index_bytes as u64),
-            pages: stored.pages,
-        })
+    /// The chunk, and where its path starts in the footer.
+    pub(super) fn parse(reader: &mut ThriftReader<'_>) -> Parsed<(Result<Self>, Option<usize>)> {
+        let stored = RawChunk::parse(reader)?;
+        Ok((stored.check().map_err(Error::from), stored.path))
     }
 
     /// The bytes of a chunk that may be one that cannot be read. Empty if they are not stated.
-    pub(super) fn extent(reader: &mut Reader<'_>) -> Parsed<Range<u64>> {
-        Ok(Stored::parse(reader)?.extent().unwrap_or_default())
+    pub(super) fn extent(reader: &mut ThriftReader<'_>) -> Range<u64> {
+        let stored = RawChunk::parse(reader).ok();
+        stored
+            .and_then(|stored| stored.extent())
+            .unwrap_or_default()
     }
 
     /// Whether the data page with this number is likely to refer to a dictionary.
-    pub(in crate::parquet) fn expects_dictionary(&self, page: usize) -> bool {
+    pub(crate) fn expects_dictionary(&self, page: usize) -> bool {
         self.pages
             .is_none_or(|pages| (page as u64) < pages.with_dictionary)
     }
 }
 
-impl Stored {
-    fn parse(reader: &mut Reader<'_>) -> Parsed<Self> {
+impl RawChunk {
+    fn parse(reader: &mut ThriftReader<'_>) -> Parsed<Self> {
         let mut chunk = Self::default();
         reader.fields(|reader, id, kind| {
             match (id, kind) {
-                (1, BINARY) => chunk.is_elsewhere = !reader.binary()?.is_empty(),
+                (1, BINARY) => chunk.names_file = !reader.binary()?.is_empty(),
                 (3, STRUCT) => reader.fields(|reader, id, kind| chunk.field(reader, id, kind))?,
                 (4, I64) => chunk.index_offset = reader.i64()?,
                 (5, I32) => chunk.index_bytes = reader.i32()?,
@@ -128,9 +119,33 @@ impl Stored {
         Ok(chunk)
     }
 
-    fn field(&mut self, reader: &mut Reader<'_>, id: i16, kind: u8) -> Parsed<()> {
+    fn check(&self) -> Parsed<Chunk> {
+        if self.is_encrypted {
+            return Err(Error::unsupported("encryption is not supported").into());
+        }
+        let has_index = self.index_offset > 0 && self.index_bytes > 0;
+        let index_offset = self.index_offset as u64;
+        let bytes = required(self.extent(), "data_page_offset` or `total_compressed_size")?;
+        Ok(Chunk {
+            physical: required(self.physical, "type")?,
+            codec: Codec::from_code(required(self.codec, "codec")?)?,
+            values: required(self.values, "num_values")?,
+            farthest_end: bytes.end,
+            bytes,
+            names_file: self.names_file,
+            uncompressed_bytes: self.uncompressed_bytes,
+            offset_index: has_index.then(|| index_offset..index_offset + self.index_bytes as u64),
+            pages: self.pages,
+        })
+    }
+
+    fn field(&mut self, reader: &mut ThriftReader<'_>, id: i16, kind: u8) -> Parsed<()> {
         match (id, kind) {
             (1, I32) => self.physical = Some(reader.i32()?),
+            (3, LIST) => {
+                self.path = Some(reader.position());
+                reader.skip(kind)?;
+            }
             (4, I32) => self.codec = Some(reader.i32()?),
             (5, I64) => self.values = Some(reader.size("num_values")?),
             (6, I64) => self.uncompressed_bytes = reader.i64()?.max(0) as u64,
@@ -154,7 +169,7 @@ impl Stored {
     }
 }
 
-fn page_counts(reader: &mut Reader<'_>) -> Parsed<Option<PageCounts>> {
+fn page_counts(reader: &mut ThriftReader<'_>) -> Parsed<Option<PageCounts>> {
     let mut counts = PageCounts::default();
     for _ in 0..reader.structs()? {
         let mut numbers = [0; 3];

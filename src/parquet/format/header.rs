@@ -1,11 +1,11 @@
 //! Page headers, with every size held to its limit.
 
-use super::thrift::{FALSE, Fault, I32, Parsed, Reader, STRUCT, invalid, required};
+use super::thrift::{FALSE, Fault, I32, Parsed, STRUCT, ThriftReader, invalid, required};
 use crate::error::Result;
 use crate::parquet::limits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::parquet) enum Encoding {
+pub(crate) enum Encoding {
     Plain,
     Dictionary,
     Rle,
@@ -36,28 +36,29 @@ impl Encoding {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::parquet) struct Header {
+pub(crate) struct PageHeader {
     /// The length of the header itself.
-    pub(in crate::parquet) len: usize,
-    pub(in crate::parquet) compressed_len: usize,
-    pub(in crate::parquet) uncompressed_len: usize,
-    pub(in crate::parquet) crc: Option<u32>,
+    pub(crate) len: usize,
+    pub(crate) compressed_len: usize,
+    pub(crate) uncompressed_len: usize,
+    pub(crate) crc: Option<u32>,
     /// Nulls included.
-    pub(in crate::parquet) values: usize,
-    pub(in crate::parquet) encoding: Encoding,
-    pub(in crate::parquet) kind: PageKind,
+    pub(crate) values: usize,
+    pub(crate) encoding: Encoding,
+    pub(crate) kind: PageKind,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::parquet) enum PageKind {
+pub(crate) enum PageKind {
     Data(LevelLayout),
     Dictionary,
-    Index,
+    /// An index page, or one of a type newer than rowsift. The format says to pass over it.
+    Other,
 }
 
 /// How a data page stores its repetition levels, then its definition levels.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::parquet) enum LevelLayout {
+pub(crate) enum LevelLayout {
     /// Version 1: compressed with the values, in these encodings.
     Inside([Encoding; 2]),
     /// Version 2: ahead of the values and never compressed, in these many bytes.
@@ -71,25 +72,28 @@ pub(in crate::parquet) enum LevelLayout {
 #[derive(Default)]
 struct Numbers([Option<i32>; 8]);
 
-impl Header {
+impl PageHeader {
     /// The header at the start of `bytes`, or `None` if it goes on past them.
-    pub(in crate::parquet) fn parse(bytes: &[u8]) -> Result<Option<Self>> {
-        match Self::read(&mut Reader::new(bytes, 0)) {
-            Ok(header) => Ok(Some(header)),
-            Err(Fault::Truncated) => {
-                let what = "bytes in a page header";
-                limits::within(bytes.len() as u64, limits::PAGE_HEADER_BYTES, what).map(|_| None)
-            }
-            Err(Fault::Refused(error)) => Err(error.within("page header")),
-        }
+    pub(crate) fn parse(bytes: &[u8]) -> Result<Option<Self>> {
+        let (header, len) = match Self::read(&mut ThriftReader::new(bytes, 0)) {
+            Ok(header) => (Some(header), header.len),
+            Err(Fault::Truncated) => (None, bytes.len()),
+            Err(Fault::Refused(error)) => return Err(error.within("page header")),
+        };
+        limits::within(
+            len as u64,
+            limits::PAGE_HEADER_BYTES,
+            "bytes in a page header",
+        )?;
+        Ok(header)
     }
 
     /// The length of the whole stored page.
-    pub(in crate::parquet) fn page_len(&self) -> usize {
+    pub(crate) fn page_len(&self) -> usize {
         self.len + self.compressed_len
     }
 
-    fn read(reader: &mut Reader<'_>) -> Parsed<Self> {
+    fn read(reader: &mut ThriftReader<'_>) -> Parsed<Self> {
         let mut outer = Numbers::default();
         let mut inners: [Numbers; 4] = Default::default();
         reader.fields(|reader, id, kind| match (id, kind) {
@@ -97,10 +101,12 @@ impl Header {
                 let inner = &mut inners[id as usize - 5];
                 reader.fields(|reader, id, kind| inner.field(reader, id, kind))
             }
+            // A writer with no signed type for it stores a checksum of 33 bits.
+            (4, I32) => reader.i64().map(|crc| outer.0[4] = Some(crc as i32)),
             _ => outer.field(reader, id, kind),
         })?;
-        let compressed_len = outer.size(3, "compressed_page_size", limits::PAGE_BYTES)?;
-        let uncompressed_len = outer.size(2, "uncompressed_page_size", limits::PAGE_BYTES)?;
+        let compressed_len = outer.size(3, "compressed_page_size", usize::MAX)?;
+        let uncompressed_len = outer.size(2, "uncompressed_page_size", usize::MAX)?;
         let [v1, _, dictionary, v2] = &inners;
         let values = |inner: &Numbers| inner.size(1, "num_values", limits::PAGE_VALUES);
         let (kind, values, encoding) = match required(outer.0[1], "type")? {
@@ -108,7 +114,6 @@ impl Header {
                 let levels = LevelLayout::Inside([v1.encoding(4)?, v1.encoding(3)?]);
                 (PageKind::Data(levels), values(v1)?, v1.encoding(2)?)
             }
-            1 => (PageKind::Index, 0, Encoding::Plain),
             2 => {
                 let encoding = dictionary.encoding(2)?;
                 (PageKind::Dictionary, values(dictionary)?, encoding)
@@ -118,7 +123,7 @@ impl Header {
                     v2.size(6, "repetition_levels_byte_length", usize::MAX)?,
                     v2.size(5, "definition_levels_byte_length", usize::MAX)?,
                 ];
-                if lens[0] + lens[1] > compressed_len.min(uncompressed_len) {
+                if lens[0] + lens[1] > compressed_len {
                     return invalid("the levels are longer than the page");
                 }
                 let levels = LevelLayout::Ahead {
@@ -127,7 +132,7 @@ impl Header {
                 };
                 (PageKind::Data(levels), values(v2)?, v2.encoding(4)?)
             }
-            other => return invalid(format_args!("{other} is not a page type")),
+            _ => (PageKind::Other, 0, Encoding::Plain),
         };
         Ok(Self {
             len: reader.position(),
@@ -142,7 +147,7 @@ impl Header {
 }
 
 impl Numbers {
-    fn field(&mut self, reader: &mut Reader<'_>, id: i16, kind: u8) -> Parsed<()> {
+    fn field(&mut self, reader: &mut ThriftReader<'_>, id: i16, kind: u8) -> Parsed<()> {
         match (self.0.get_mut(id as usize), kind) {
             (Some(number), I32) => *number = Some(reader.i32()?),
             (Some(flag), FALSE) if id == 7 => *flag = Some(0),

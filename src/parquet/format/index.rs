@@ -2,86 +2,100 @@
 
 use std::ops::Range;
 
-use super::thrift::{I32, I64, LIST, Parsed, Reader, invalid, required};
-use crate::error::Result;
+use super::thrift::{I32, I64, LIST, Parsed, ThriftReader, invalid, required};
 use crate::memory::Charge;
-use crate::parquet::budget::try_reserve;
+use crate::memory::try_reserve;
 
-/// The pages are in order, inside their chunk, and between them hold every row of the row group.
+/// The pages follow each other to the end of their chunk, each starts a row, and between them they
+/// hold every row of the row group.
 #[derive(Debug)]
-pub(in crate::parquet) struct OffsetIndex {
-    pages: Vec<Location>,
-    end_row: u64,
+pub(crate) struct OffsetIndex {
+    /// Where each page starts, and then where the last ends.
+    starts: Vec<Start>,
     charge: Charge,
 }
 
 #[derive(Debug)]
-struct Location {
-    bytes: Range<u64>,
-    first_row: u64,
+struct Start {
+    offset: u64,
+    row: u64,
 }
 
+/// No stored location is shorter.
+const LOCATION_BYTES: usize = 7;
+
 impl OffsetIndex {
-    /// `chunk` and `rows` are the bytes of the column chunk and the positions of its row group.
-    pub(in crate::parquet) fn parse(
-        bytes: &[u8],
-        chunk: &Range<u64>,
-        rows: &Range<u64>,
-    ) -> Result<Self> {
-        let mut pages = Vec::<Location>::new();
-        Reader::new(bytes, 0).fields(|reader, id, kind| {
+    /// The most that an index of `stored` bytes takes once it is parsed.
+    pub(crate) fn most_heap_bytes(stored: usize) -> usize {
+        (stored / LOCATION_BYTES + 1) * size_of::<Start>()
+    }
+
+    /// `chunk` and `rows` are the bytes of the column chunk and the positions of its row group. An
+    /// index is only a hint, so one that is damaged or does not fit them is `None`.
+    pub(crate) fn parse(bytes: &[u8], chunk: &Range<u64>, rows: &Range<u64>) -> Option<Self> {
+        let (mut starts, mut end) = (Vec::<Start>::new(), chunk.start);
+        let parsed = ThriftReader::new(bytes, 0).fields(|reader, id, kind| {
             if (id, kind) != (1, LIST) {
                 return reader.skip(kind);
             }
-            for _ in 0..reader.structs()? {
-                let page = location(reader, rows.start)?;
-                let (free, first_rows) = match pages.last() {
-                    Some(last) => (last.bytes.end, last.first_row..=rows.end),
-                    None => (chunk.start, rows.start..=rows.start),
+            let count = reader.structs()?;
+            try_reserve(&mut starts, count.min(reader.rest() / LOCATION_BYTES) + 1)?;
+            for _ in 0..count {
+                let (page, len) = location(reader, rows.start)?;
+                let follows = match starts.last() {
+                    Some(last) => page.offset == end && page.row > last.row,
+                    None => page.offset >= end && page.row == rows.start,
                 };
-                if page.bytes.is_empty() || page.bytes.start < free || page.bytes.end > chunk.end {
-                    return invalid("a page is out of order, or outside its column chunk");
+                if !follows || len == 0 || page.row >= rows.end {
+                    return invalid("a page is out of place");
                 }
-                if !first_rows.contains(&page.first_row) {
-                    return invalid("a page's first row is out of order, or outside its row group");
-                }
-                try_reserve(&mut pages, 1)?;
-                pages.push(page);
+                end = page.offset + len;
+                starts.push(page);
             }
             Ok(())
-        })?;
-        Ok(Self {
-            charge: Charge::new(pages.capacity() * size_of::<Location>()),
-            end_row: rows.end,
-            pages,
+        });
+        (parsed.is_ok() && !starts.is_empty() && end == chunk.end).then(|| {
+            starts.push(Start {
+                offset: end,
+                row: rows.end,
+            });
+            let charge = Charge::new(starts.capacity() * size_of::<Start>());
+            Self { starts, charge }
         })
     }
 
-    pub(in crate::parquet) fn len(&self) -> usize {
-        self.pages.len()
+    pub(crate) fn len(&self) -> usize {
+        self.starts.len() - 1
     }
 
-    pub(in crate::parquet) fn heap_bytes(&self) -> usize {
+    pub(crate) fn heap_bytes(&self) -> usize {
         self.charge.bytes()
     }
 
     /// A page's bytes, its header included.
-    pub(in crate::parquet) fn bytes(&self, page: usize) -> Range<u64> {
-        self.pages[page].bytes.clone()
+    pub(crate) fn bytes(&self, page: usize) -> Range<u64> {
+        self.starts[page].offset..self.starts[page + 1].offset
     }
 
-    pub(in crate::parquet) fn rows(&self, page: usize) -> Range<u64> {
-        let next = self.pages.get(page + 1);
-        self.pages[page].first_row..next.map_or(self.end_row, |next| next.first_row)
+    pub(crate) fn rows(&self, page: usize) -> Range<u64> {
+        self.starts[page].row..self.starts[page + 1].row
     }
 
     /// The page that holds a row of the row group.
-    pub(in crate::parquet) fn page_of(&self, row: u64) -> usize {
-        self.pages.partition_point(|page| page.first_row <= row) - 1
+    pub(crate) fn page_of(&self, row: u64) -> usize {
+        self.starts.partition_point(|start| start.row <= row) - 1
+    }
+
+    /// The page that starts at this byte.
+    pub(crate) fn page_at(&self, offset: u64) -> Option<usize> {
+        self.starts[..self.len()]
+            .binary_search_by_key(&offset, |start| start.offset)
+            .ok()
     }
 }
 
-fn location(reader: &mut Reader<'_>, group_start: u64) -> Parsed<Location> {
+/// Where a page starts, and its length.
+fn location(reader: &mut ThriftReader<'_>, group_start: u64) -> Parsed<(Start, u64)> {
     let (mut offset, mut len, mut row) = (None, None, None);
     reader.fields(|reader, id, kind| {
         match (id, kind) {
@@ -92,9 +106,9 @@ fn location(reader: &mut Reader<'_>, group_start: u64) -> Parsed<Location> {
         }
         Ok(())
     })?;
-    let offset = required(offset, "offset")?;
-    Ok(Location {
-        bytes: offset..offset + required(len, "compressed_page_size")?,
-        first_row: group_start + required(row, "first_row_index")?,
-    })
+    let start = Start {
+        offset: required(offset, "offset")?,
+        row: group_start + required(row, "first_row_index")?,
+    };
+    Ok((start, required(len, "compressed_page_size")?))
 }

@@ -2,8 +2,8 @@
 //!
 //! docs/parquet.md has this as a table. An annotation that does not fit its type is ignored.
 
-use super::thrift::{FALSE, I8, I32, Parsed, Reader, STRUCT, TRUE};
-use crate::parquet::{DataType, Physical, TimeUnit};
+use super::thrift::{FALSE, I8, I32, Parsed, STRUCT, TRUE, ThriftReader};
+use crate::columnar::{DataType, Physical, TimeUnit};
 
 /// A logical type or a converted type, as far as it changes how a column is read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,7 +44,7 @@ impl Annotation {
     }
 
     /// Reads the LogicalType union.
-    pub(super) fn parse(reader: &mut Reader<'_>) -> Parsed<Self> {
+    pub(super) fn parse(reader: &mut ThriftReader<'_>) -> Parsed<Self> {
         let mut annotation = Self::None;
         reader.fields(|reader, id, kind| {
             if kind != STRUCT {
@@ -113,7 +113,7 @@ impl Annotation {
 }
 
 /// The first two fields of a logical type, as numbers: a flag is 0 or 1, and a union its choice.
-fn parameters(reader: &mut Reader<'_>) -> Parsed<[i32; 2]> {
+fn parameters(reader: &mut ThriftReader<'_>) -> Parsed<[i32; 2]> {
     let mut parameters = [0; 2];
     reader.fields(|reader, id, kind| {
         let Some(parameter) = parameters.get_mut((id as usize).wrapping_sub(1)) else {

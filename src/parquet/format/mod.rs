@@ -3,16 +3,20 @@
 
 mod chunk;
 mod footer;
+mod group;
 mod header;
 mod index;
 mod logical;
+mod paths;
 mod schema;
 mod skip;
 mod thrift;
+mod wire;
+mod writer;
 
 pub(super) use chunk::{Chunk, Codec};
 pub(super) use footer::Footer;
 pub use footer::RowGroup;
-pub(super) use header::{Encoding, Header, LevelLayout, PageKind};
+pub(super) use header::{Encoding, LevelLayout, PageHeader, PageKind};
 pub(super) use index::OffsetIndex;
-pub(super) use thrift::read_varint;
+pub(super) use wire::read_varint;

@@ -1,24 +1,31 @@
 //! From Parquet's flat list of schema elements to a tree of fields, legacy lists and maps included.
+//!
+//! The tree is built from its leaves up, with no recursion.
+
+use std::sync::Arc;
 
 use super::logical::Annotation;
-use super::thrift::{BINARY, I32, Parsed, Reader, STRUCT, invalid, required};
-use crate::error::{Error, Result};
-use crate::parquet::budget::try_reserve;
-use crate::parquet::field::Stored;
-use crate::parquet::{DataType, Field, Physical, limits};
+use super::paths::{PathStep, Paths};
+use super::thrift::{BINARY, I32, Parsed, STRUCT, ThriftReader, invalid, required};
+use crate::columnar::{DataType, Field, Physical, StoredColumn, Tree};
+use crate::memory::headroom;
+use crate::memory::try_reserve;
+use crate::parquet::limits;
 
 pub(super) struct Schema {
-    pub(super) fields: Vec<Field>,
-    /// The number of leaves.
-    pub(super) columns: usize,
-    pub(super) heap_bytes: usize,
+    pub(super) fields: Arc<Tree>,
+    pub(super) paths: Paths,
 }
 
 const OPTIONAL: i32 = 1;
 const REPEATED: i32 = 2;
+/// The most that an element's fields take, but for its name.
+const ELEMENT_BYTES: usize = 3 * size_of::<Field>() + 128;
 
 struct Element<'a> {
     name: &'a [u8],
+    /// Where the name ends in the footer.
+    name_end: usize,
     id: Option<i32>,
     repetition: i32,
     annotation: Annotation,
@@ -27,48 +34,78 @@ struct Element<'a> {
     children: usize,
 }
 
-pub(super) fn parse(reader: &mut Reader<'_>) -> Parsed<Schema> {
+/// An element, and what its children have become so far.
+struct Node<'a> {
+    element: Element<'a>,
+    /// Its number among the groups, or among the columns.
+    number: usize,
+    missing_children: usize,
+    has_repeated_child: bool,
+    fields: Vec<Field>,
+    /// In place of `fields`, if it is a list or a map.
+    collection: Option<DataType>,
+}
+
+pub(super) fn parse(reader: &mut ThriftReader<'_>) -> Parsed<Schema> {
     let count = reader.structs()? as u64;
     let count = limits::within(count, limits::SCHEMA_ELEMENTS, "schema elements")?;
-    let mut elements = Vec::new();
-    // How many children each open group still lacks. It bounds the depth before anything recurses.
-    let mut open = vec![1];
-    let mut heap_bytes = count * size_of::<Field>();
-    for _ in 0..count {
-        let element = Element::parse(reader)?;
-        let Some(missing) = open.last_mut() else {
-            return invalid("the schema has elements outside its root");
+    let mut headroom = headroom::Meter::lazy();
+    let (mut paths, mut open) = (Paths::default(), Vec::<Node<'_>>::new());
+    // Groups make room for their children, so together they may announce no more than there are.
+    let mut announced = 1;
+    for left in (0..count).rev() {
+        let mut element = Element::parse(reader)?;
+        // A name that is not UTF-8 takes three times its bytes, and twice that while it is mended.
+        headroom.announce(ELEMENT_BYTES + 6 * element.name.len(), 0)?;
+        limits::within(open.len() as u64, limits::SCHEMA_DEPTH, "levels of nesting")?;
+        announced += element.children;
+        if announced > count {
+            break;
+        }
+        let step = PathStep {
+            name: (element.name_end - element.name.len()) as u32..element.name_end as u32,
+            parent: open.last().map_or(0, |parent| parent.number as u32),
         };
-        *missing -= 1;
-        let depth = open.len() as u64 - 1;
-        limits::within(depth, limits::SCHEMA_DEPTH, "levels of nesting")?;
-        open.push(element.children);
-        while open.pop_if(|missing| *missing == 0).is_some() {}
-        heap_bytes += element.name.len();
-        try_reserve(&mut elements, 1)?;
-        elements.push(element);
+        let number = match (open.last_mut(), element.physical) {
+            (Some(parent), Some(physical)) => {
+                let column = paths.add_column(step)?;
+                // Most are plain columns, which a wide table has thousands of.
+                if element.repetition != REPEATED && parent.missing_children > 1 {
+                    parent.missing_children -= 1;
+                    parent.push(element.leaf(column, physical))?;
+                    continue;
+                }
+                column
+            }
+            (parent, _) => {
+                // The root is a struct and so are a map's entries, whatever they are marked as.
+                if parent.is_none_or(|parent| parent.element.has_entries(&element)) {
+                    element.annotation = Annotation::None;
+                }
+                paths.add_group(step)? as usize
+            }
+        };
+        open.push(Node::new(element, number));
+        while let Some(child) = open.pop_if(|node| node.missing_children == 0) {
+            let Some(parent) = open.last_mut() else {
+                // Other readers ignore elements that are outside the root.
+                (0..left).try_for_each(|_| reader.skip(STRUCT))?;
+                let fields = Arc::new(Tree::new(child.fields));
+                return Ok(Schema { fields, paths });
+            };
+            parent.adopt(child)?;
+        }
     }
-    if !open.is_empty() {
-        return invalid("a group in the schema lacks some of its children");
-    }
-    let mut tree = Tree {
-        rest: &elements[1..],
-        columns: 0,
-    };
-    Ok(Schema {
-        fields: tree.fields(&elements[0])?,
-        columns: tree.columns,
-        heap_bytes,
-    })
+    invalid("a group in the schema lacks some of its children")
 }
 
 impl<'a> Element<'a> {
-    fn parse(reader: &mut Reader<'a>) -> Parsed<Self> {
+    fn parse(reader: &mut ThriftReader<'a>) -> Parsed<Self> {
         let mut numbers = [None; 10];
         let (mut name, mut logical) = (None, Annotation::None);
         reader.fields(|reader, id, kind| {
             match (id, kind) {
-                (4, BINARY) => name = Some(reader.binary()?),
+                (4, BINARY) => name = Some((reader.binary()?, reader.position())),
                 (1..=9, I32) => numbers[id as usize] = Some(reader.i32()?),
                 (10, STRUCT) => logical = Annotation::parse(reader)?,
                 _ => reader.skip(kind)?,
@@ -87,10 +124,10 @@ impl<'a> Element<'a> {
             precision,
             id,
         ] = numbers;
-        let (children @ 0.., repetition @ 0..=2) = (children.unwrap_or(0), repetition.unwrap_or(0))
-        else {
-            return invalid("a schema element has a bad repetition or number of children");
+        let repetition @ 0..=2 = repetition.unwrap_or(0) else {
+            return invalid("a schema element has a bad repetition");
         };
+        let children = children.unwrap_or(0).max(0);
         let physical = physical.filter(|_| children == 0);
         let annotation = match (logical, converted) {
             (Annotation::None, Some(code)) => {
@@ -98,8 +135,10 @@ impl<'a> Element<'a> {
             }
             _ => logical,
         };
+        let (name, name_end) = required(name, "name")?;
         Ok(Self {
-            name: required(name, "name")?,
+            name,
+            name_end,
             physical: physical
                 .map(|code| Physical::from_code(code, width))
                 .transpose()?,
@@ -111,119 +150,122 @@ impl<'a> Element<'a> {
     }
 
     #[inline(always)]
-    fn field(&self, data_type: DataType, stored: Option<Stored>) -> Result<Field> {
-        let name = str::from_utf8(self.name);
-        let name = name.map_err(|_| Error::corrupt("a column's name is not UTF-8"))?;
-        Ok(Field {
-            name: name.to_owned(),
+    fn field(&self, data_type: DataType, stored: Option<StoredColumn>) -> Field {
+        Field {
+            name: match str::from_utf8(self.name) {
+                Ok(name) => name.into(),
+                Err(_) => String::from_utf8_lossy(self.name).into(),
+            },
             id: self.id,
             nullable: self.repetition == OPTIONAL,
             data_type,
             stored,
-        })
-    }
-}
-
-/// Consumes elements whose counts of children are known to add up. A group with no leaf under it
-/// holds no data, and becomes no field.
-struct Tree<'a> {
-    rest: &'a [Element<'a>],
-    columns: usize,
-}
-
-impl<'a> Tree<'a> {
-    fn next(&mut self) -> &'a Element<'a> {
-        self.rest.split_off_first().expect("the counts add up")
-    }
-
-    fn fields(&mut self, group: &Element<'_>) -> Result<Vec<Field>> {
-        let mut fields = Vec::new();
-        try_reserve(&mut fields, group.children)?;
-        for _ in 0..group.children {
-            // Most are plain columns, which a wide table has thousands of.
-            match self.rest[0]
-                .physical
-                .filter(|_| self.rest[0].repetition != REPEATED)
-            {
-                Some(physical) => {
-                    let element = self.next();
-                    fields.push(self.leaf(element, physical)?);
-                }
-                None => fields.extend(self.field()?),
-            }
-        }
-        Ok(fields)
-    }
-
-    /// The next element. One that repeats outside a list or a map is a list that is never null.
-    fn field(&mut self) -> Result<Option<Field>> {
-        let element = self.next();
-        match self.single(element)? {
-            Some(one) if element.repetition == REPEATED => {
-                let list = list_of(Field { id: None, ..one });
-                element.field(list, None).map(Some)
-            }
-            field => Ok(field),
         }
     }
 
     #[inline(always)]
-    fn leaf(&mut self, element: &Element<'_>, physical: Physical) -> Result<Field> {
-        let column = self.columns;
-        self.columns += 1;
-        element.field(
-            element.annotation.data_type(physical),
-            Some(Stored { column, physical }),
+    fn leaf(&self, column: usize, physical: Physical) -> Field {
+        self.field(
+            self.annotation.data_type(physical),
+            Some(StoredColumn {
+                column,
+                physical,
+                is_coded: false,
+            }),
         )
     }
 
-    /// One occurrence of `element`.
-    fn single(&mut self, element: &Element<'_>) -> Result<Option<Field>> {
-        if let Some(physical) = element.physical {
-            return self.leaf(element, physical).map(Some);
+    /// Whether this is marked as `collection`, and holds nothing but repeats of `child`.
+    fn repeats(&self, child: &Self, collection: Annotation) -> bool {
+        self.annotation == collection && self.children == 1 && child.repetition == REPEATED
+    }
+
+    fn has_entries(&self, child: &Self) -> bool {
+        self.repeats(child, Annotation::Map) && matches!(child.children, 1 | 2)
+    }
+}
+
+impl<'a> Node<'a> {
+    fn new(element: Element<'a>, number: usize) -> Self {
+        Self {
+            missing_children: element.children,
+            has_repeated_child: false,
+            fields: Vec::new(),
+            collection: None,
+            element,
+            number,
         }
-        let repeated = self.rest.first();
-        let repeated =
-            repeated.filter(|child| element.children == 1 && child.repetition == REPEATED);
-        let data_type = match (element.annotation, repeated.map(|child| child.children)) {
-            (Annotation::List, Some(_)) => self.list(element)?,
-            (Annotation::Map, Some(1 | 2)) => self.map()?,
-            _ => struct_of(self.fields(element)?),
-        };
-        let field = data_type.map(|data_type| element.field(data_type, None));
-        field.transpose()
     }
 
-    /// Older writers left out the middle group of a list, so that what repeats is the element.
-    fn list(&mut self, list: &Element<'_>) -> Result<Option<DataType>> {
-        let repeated = self.next();
-        let has_legacy_name =
-            repeated.name == b"array" || repeated.name.strip_suffix(b"_tuple") == Some(list.name);
-        let is_element =
-            repeated.children != 1 || has_legacy_name && self.rest[0].repetition != REPEATED;
-        let element = if is_element {
-            self.single(repeated)?
-        } else {
-            self.field()?
-        };
-        Ok(element.map(list_of))
-    }
-
-    /// A map with no values is a list of its keys.
-    fn map(&mut self) -> Result<Option<DataType>> {
-        let entries = self.next();
-        Ok(match <[Field; 2]>::try_from(self.fields(entries)?) {
-            Ok([key, value]) => {
-                let entry = [named("key", key), named("value", value)];
-                Some(DataType::Map(Box::new(entry)))
+    /// Takes a finished child.
+    fn adopt(&mut self, mut child: Self) -> Parsed<()> {
+        self.missing_children -= 1;
+        self.has_repeated_child |= child.element.repetition == REPEATED;
+        if self.element.repeats(&child.element, Annotation::List) {
+            let element = match child.is_element_of(&self.element) {
+                true => child.occurrence(),
+                false => child.fields.pop(),
+            };
+            self.collection = element.map(list_of);
+        } else if self.element.has_entries(&child.element) {
+            self.collection = map_of(child.fields);
+        } else if let Some(mut field) = child.occurrence() {
+            // One that repeats outside a list or a map is a list that is never null.
+            if child.element.repetition == REPEATED {
+                field = child
+                    .element
+                    .field(list_of(Field { id: None, ..field }), None);
             }
-            Err(mut keys) => keys.pop().map(list_of),
-        })
+            self.push(field)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn push(&mut self, field: Field) -> Parsed<()> {
+        try_reserve(&mut self.fields, 1 + self.missing_children)?;
+        self.fields.push(field);
+        Ok(())
+    }
+
+    /// Older writers left out the middle group of a list, so that what repeats is the element. These
+    /// are the format's rules for telling.
+    fn is_element_of(&self, list: &Element<'_>) -> bool {
+        let name = self.element.name;
+        self.element.children != 1
+            || self.has_repeated_child
+            || name == b"array"
+            || name.strip_suffix(b"_tuple") == Some(list.name)
+    }
+
+    /// One occurrence of the element. A group with no column under it holds no data, and has none.
+    fn occurrence(&mut self) -> Option<Field> {
+        if let Some(physical) = self.element.physical {
+            return Some(self.element.leaf(self.number, physical));
+        }
+        let fields = std::mem::take(&mut self.fields);
+        let data_type = self.collection.take().or_else(|| struct_of(fields))?;
+        Some(self.element.field(data_type, None))
+    }
+}
+
+/// A map with no values is a list of its keys.
+fn map_of(entry: Vec<Field>) -> Option<DataType> {
+    match <[Field; 2]>::try_from(entry) {
+        Ok([key, value]) => Some(DataType::Map(Box::new([
+            named("key", key),
+            named("value", value),
+        ]))),
+        Err(mut keys) => keys.pop().map(list_of),
     }
 }
 
 fn named(name: &str, field: Field) -> Field {
-    let name = name.to_owned();
+    let name = if *field.name == *name {
+        field.name
+    } else {
+        Arc::from(name)
+    };
     Field { name, ..field }
 }
 

@@ -3,7 +3,7 @@
 //! Each function takes where a value starts and returns where it ends, as one number that stays in
 //! a register. A failure is a number past the end of the bytes, which every function passes on.
 
-use super::thrift::{
+use super::wire::{
     BINARY, DOUBLE, FALSE, I8, I16, I32, I64, LIST, MAP, SET, STRUCT, TRUE, UUID, read_varint,
 };
 

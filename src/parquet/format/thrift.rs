@@ -1,21 +1,8 @@
 //! Thrift's compact protocol, read in place.
 
 use super::skip;
+pub(super) use super::wire::*;
 use crate::error::Error;
-
-pub(super) const TRUE: u8 = 1;
-pub(super) const FALSE: u8 = 2;
-pub(super) const I8: u8 = 3;
-pub(super) const I16: u8 = 4;
-pub(super) const I32: u8 = 5;
-pub(super) const I64: u8 = 6;
-pub(super) const DOUBLE: u8 = 7;
-pub(super) const BINARY: u8 = 8;
-pub(super) const LIST: u8 = 9;
-pub(super) const SET: u8 = 10;
-pub(super) const MAP: u8 = 11;
-pub(super) const STRUCT: u8 = 12;
-pub(super) const UUID: u8 = 13;
 
 /// Parquet's own structures are under 10 deep.
 const MAX_DEPTH: u32 = 32;
@@ -54,33 +41,22 @@ pub(super) fn required<T>(value: Option<T>, name: &str) -> Parsed<T> {
     value.map_or_else(|| invalid(format_args!("`{name}` is missing")), Ok)
 }
 
-/// Reads a ULEB128 number at `at` and moves past it, unless it is cut short or over ten bytes long.
-#[inline]
-pub(in crate::parquet) fn read_varint(bytes: &[u8], at: &mut usize) -> Option<u64> {
-    let mut value = 0;
-    for shift in (0..64).step_by(7) {
-        let byte = *bytes.get(*at)?;
-        *at += 1;
-        value |= u64::from(byte & 0x7f) << shift;
-        if byte < 0x80 {
-            return Some(value);
-        }
-    }
-    None
-}
-
-pub(super) struct Reader<'a> {
+pub(super) struct ThriftReader<'a> {
     bytes: &'a [u8],
     at: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> ThriftReader<'a> {
     pub(super) fn new(bytes: &'a [u8], at: usize) -> Self {
         Self { bytes, at }
     }
 
     pub(super) fn position(&self) -> usize {
         self.at
+    }
+
+    pub(super) fn rest(&self) -> usize {
+        self.bytes.len() - self.at
     }
 
     /// Reads a struct. `field` gets each id and type, and must read or skip the value.
@@ -154,8 +130,9 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// Starts a list, and returns the number and the type of its elements.
     #[inline]
-    fn list(&mut self) -> Parsed<(usize, u8)> {
+    pub(super) fn list(&mut self) -> Parsed<(usize, u8)> {
         let head = self.byte()?;
         let count = match head >> 4 {
             15 => self.varint()?,

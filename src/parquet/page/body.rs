@@ -3,10 +3,10 @@
 use bytes::Bytes;
 
 use super::codec::{Stream, decompress};
-use crate::error::{Error, Result};
-use crate::parquet::budget::Buffer;
-use crate::parquet::context::ChunkContext;
-use crate::parquet::format::{Codec, Header};
+use super::opener::Opener;
+use crate::error::{Error, ErrorKind, Result};
+use crate::memory::Buffer;
+use crate::parquet::format::Codec;
 
 pub(super) struct Body<'a> {
     /// How many bytes have been passed over.
@@ -23,42 +23,34 @@ enum Content<'a> {
     },
 }
 
-/// Checks the stored bytes that follow a header, if the caller asked for that.
-pub(super) fn verify(header: &Header, stored: &[u8], chunk: &ChunkContext) -> Result<()> {
-    let expected = header.crc.filter(|_| chunk.reader.verify_checksums);
-    match expected.map(|expected| (expected, crc32fast::hash(stored))) {
-        Some((expected, found)) if expected != found => Err(Error::corrupt(format_args!(
-            "the page's checksum is {found:08x}, and its header says {expected:08x}"
-        ))),
-        _ => Ok(()),
-    }
-}
-
 pub(super) fn truncated(what: &str) -> Error {
     Error::corrupt(format_args!("the page ends inside its {what}"))
 }
 
 impl<'a> Body<'a> {
-    pub(super) fn uncompressed(bytes: Bytes) -> Self {
+    fn uncompressed(bytes: Bytes) -> Self {
         let content = Content::Whole(bytes);
         Self { start: 0, content }
     }
 
-    /// `len` is the declared size. `may_stop_early` says that the end is unlikely to be wanted.
+    /// What follows the first `ahead` bytes of `stored`, whose declared size is `len`.
+    /// `may_stop_early` says that the end is unlikely to be needed.
     pub(super) fn new(
         stored: &'a Bytes,
+        ahead: usize,
         len: usize,
         may_stop_early: bool,
-        chunk: &'a ChunkContext,
+        opener: &'a Opener,
     ) -> Result<Self> {
-        if chunk.codec == Codec::None {
-            return Ok(Self::uncompressed(stored.clone()));
+        if opener.codec == Codec::None {
+            return Ok(Self::uncompressed(stored.slice(ahead..)));
         } else if len == 0 {
             return Ok(Self::uncompressed(Bytes::new()));
         }
-        let contexts = &chunk.reader.zstd;
-        let mut buffer = chunk.reader.budget.buffer(len)?;
-        if may_stop_early && let Some(stream) = Stream::new(chunk.codec, stored, len, contexts)? {
+        let (codec, input) = (opener.codec, &stored[ahead..]);
+        let (zstd, budget) = (&opener.workspace.zstd, opener.budget());
+        let mut buffer = budget.buffer(len)?;
+        if may_stop_early && let Some(stream) = Stream::new(codec, input, len, zstd, budget)? {
             let content = Content::Partial {
                 stream,
                 filled: 0,
@@ -66,8 +58,26 @@ impl<'a> Body<'a> {
             };
             return Ok(Self { start: 0, content });
         }
-        decompress(chunk.codec, stored, buffer.as_mut(), contexts)?;
+        decompress(codec, input, buffer.as_mut(), zstd, budget)?;
         Ok(Self::uncompressed(buffer.freeze()))
+    }
+
+    /// The values of a version 2 page that is not marked as compressed. Sizes that differ belie the
+    /// mark, or else are wrong themselves, which other readers do not notice.
+    pub(super) fn unmarked(
+        stored: &'a Bytes,
+        ahead: usize,
+        len: usize,
+        opener: &'a Opener,
+    ) -> Result<Self> {
+        let is_known = opener.hides_compression;
+        if is_known || len != stored.len() - ahead && len > 0 {
+            match Self::new(stored, ahead, len, false, opener) {
+                Err(error) if !is_known && error.kind() == ErrorKind::Corrupt => {}
+                decompressed => return decompressed,
+            }
+        }
+        Ok(Self::uncompressed(stored.slice(ahead..)))
     }
 
     /// How many bytes are left, decompressed or not.

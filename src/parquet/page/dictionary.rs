@@ -1,31 +1,31 @@
-//! A column chunk's dictionary, decoded when the first wanted value refers to it, and the indices
-//! into it.
+//! A column chunk's dictionary, decoded when the first needed value refers to it.
 
 use std::sync::{Arc, Mutex};
 
 use bytes::Bytes;
 
-use super::body::{Body, truncated, verify};
-use super::dense::{BLOCK, Dense};
-use super::hybrid::{Run, next_run};
+use super::body::Body;
+use super::opener::Opener;
 use super::plain::{Counts, Plain};
-use crate::error::{Error, Result};
-use crate::kernel::gather::{self, BitSlice};
-use crate::parquet::budget::{Lease, lock};
-use crate::parquet::context::ChunkContext;
-use crate::parquet::format::{Encoding, Header, PageKind};
+use crate::error::{Error, Remedy, Result};
+use crate::memory::Lease;
+use crate::panic::lock;
+use crate::parquet::format::{Encoding, PageHeader, PageKind};
 
-const WHAT: &str = "dictionary indices";
 /// Values are copied in moves of a fixed size, but for those near the end of their buffer. In a
 /// dictionary up to this size those are a large share, so it is padded.
 const LARGEST_PADDED: usize = 8 << 10;
 const PADDING: usize = 128;
-const SHORT_RUN: usize = 24;
 
-pub(in crate::parquet) struct Dictionary(Mutex<State>);
+/// A chunk's pages share one, which is filled once its page has been fetched.
+#[derive(Default)]
+pub(crate) struct Dictionary(Mutex<Contents>);
 
-enum State {
-    Stored(Header, Bytes),
+#[derive(Default)]
+enum Contents {
+    #[default]
+    Missing,
+    Stored(Result<(PageHeader, Bytes)>),
     Decoded(Arc<Entries>),
 }
 
@@ -35,42 +35,46 @@ pub(super) struct Entries {
 }
 
 impl Dictionary {
-    /// `page` starts with the header.
-    pub(in crate::parquet) fn new(page: &Bytes) -> Result<Arc<Self>> {
-        let header = Header::parse(page)?.filter(|header| header.page_len() <= page.len());
-        let header = header.ok_or_else(|| Error::corrupt("the dictionary page is cut short"))?;
-        if !matches!(header.kind, PageKind::Dictionary) {
-            return Err(Self::missing());
-        }
-        let body = page.slice(header.len..header.page_len());
-        Ok(Arc::new(Self(Mutex::new(State::Stored(header, body)))))
+    /// `page` starts with the header. If it is not one dictionary page, an offset index said it was.
+    pub(crate) fn fill(&self, page: &Bytes) {
+        let header = PageHeader::parse(page).ok().flatten().filter(|header| {
+            matches!(header.kind, PageKind::Dictionary) && header.page_len() == page.len()
+        });
+        let stored = header
+            .map(|header| (header, page.slice(header.len..)))
+            .ok_or_else(|| {
+                let error =
+                    Error::corrupt("no dictionary page fills the bytes before the first data page");
+                error.with_remedy(Remedy::PagesInTurn)
+            });
+        *lock(&self.0) = Contents::Stored(stored);
     }
 
-    pub(in crate::parquet) fn missing() -> Error {
-        Error::corrupt("a page refers to a dictionary, and the column chunk starts with none")
-    }
-
-    fn entries(&self, chunk: &ChunkContext) -> Result<Arc<Entries>> {
+    pub(super) fn entries(&self, opener: &Opener) -> Result<Arc<Entries>> {
         let mut state = lock(&self.0);
         let entries = match &*state {
-            State::Decoded(entries) => return Ok(Arc::clone(entries)),
-            State::Stored(header, body) => Arc::new(Entries::decode(header, body, chunk)?),
+            Contents::Decoded(entries) => return Ok(Arc::clone(entries)),
+            Contents::Stored(Ok((header, body))) => {
+                Arc::new(Entries::decode(header, body, opener)?)
+            }
+            Contents::Stored(Err(error)) => return Err(error.clone()),
+            Contents::Missing => return Err(Error::corrupt("the column chunk starts with none")),
         };
-        *state = State::Decoded(Arc::clone(&entries));
+        *state = Contents::Decoded(Arc::clone(&entries));
         Ok(entries)
     }
 }
 
 impl Entries {
-    fn decode(header: &Header, stored: &Bytes, chunk: &ChunkContext) -> Result<Self> {
+    fn decode(header: &PageHeader, stored: &Bytes, opener: &Opener) -> Result<Self> {
         if !matches!(header.encoding, Encoding::Plain | Encoding::Dictionary) {
-            return Err(super::values::bad_encoding(header.encoding, chunk));
+            return Err(opener.bad_encoding(header.encoding));
         }
-        verify(header, stored, chunk)?;
-        let body = Body::new(stored, header.uncompressed_len, false, chunk)?;
+        opener.verify(header, stored)?;
+        let body = Body::new(stored, 0, header.uncompressed_len, false, opener)?;
         let (all, needed) = (header.values, header.values);
-        let mut lease = chunk.reader.budget.lease();
-        let physical = chunk.leaf.physical;
+        let mut lease = opener.budget().lease();
+        let physical = opener.leaf.physical;
         let mut values = Plain::decode(body, physical, Counts { all, needed }, &mut lease)?;
         match &mut values {
             Plain::Fixed(data) => data.truncate(all * physical.width().unwrap_or(0)),
@@ -84,92 +88,5 @@ impl Entries {
             values,
             _lease: lease,
         })
-    }
-}
-
-/// A page's indices, read forwards. Runs with no wanted index are never unpacked.
-pub(super) struct Indices {
-    pub(super) entries: Arc<Entries>,
-    bytes: Bytes,
-    width: usize,
-    /// Where the run after `run` starts.
-    at: usize,
-    run: Run,
-    /// The number of the first value of `run`.
-    run_start: usize,
-}
-
-impl Indices {
-    pub(super) fn new(bytes: Bytes, dictionary: &Dictionary, chunk: &ChunkContext) -> Result<Self> {
-        let width = usize::from(*bytes.first().ok_or_else(|| truncated(WHAT))?);
-        if width > 32 {
-            return Err(Error::corrupt(format_args!(
-                "{WHAT} cannot be {width} bits wide"
-            )));
-        }
-        let entries = dictionary.entries(chunk);
-        Ok(Self {
-            entries: entries.map_err(|error| error.within("its dictionary"))?,
-            bytes,
-            width,
-            at: 1,
-            run: Run::default(),
-            run_start: 0,
-        })
-    }
-
-    /// Appends the values that `mask` names among those from `first` on.
-    pub(super) fn gather(
-        &mut self,
-        first: usize,
-        mask: BitSlice<'_>,
-        out: &mut Dense,
-    ) -> Result<()> {
-        let mut block = [0; 2 * BLOCK + 64];
-        let (mut done, mut count) = (mask.next_one(0), 0);
-        while done < mask.len() {
-            let value = first + done;
-            self.reach(value)?;
-            let within = value - self.run_start;
-            let len = (self.run.len - within).min(mask.len() - done).min(BLOCK);
-            let (part, room) = (mask.slice(done..done + len), &mut block[count..]);
-            let packed = &self.bytes[self.run.offset..];
-            count += match self.run.repeated {
-                // Calling a kernel would cost a short run more than its values do.
-                repeated if len <= SHORT_RUN => {
-                    let mut count = 0;
-                    for bit in part.first_ones() {
-                        room[count] = repeated
-                            .unwrap_or_else(|| gather::packed_at(packed, self.width, within + bit));
-                        count += 1;
-                    }
-                    count
-                }
-                Some(index) => {
-                    let repeats = gather::count(part);
-                    room[..repeats].fill(index);
-                    repeats
-                }
-                None => gather::unpack(packed, self.width, within, part, room),
-            };
-            done = mask.next_one(done + len);
-            if count >= BLOCK || done == mask.len() {
-                out.push_indexed(&self.entries.values, &block[..count])?;
-                count = 0;
-            }
-        }
-        Ok(())
-    }
-
-    /// Moves forward to the run that holds this value.
-    #[inline]
-    fn reach(&mut self, value: usize) -> Result<()> {
-        let (mut run, mut run_start, mut at) = (self.run, self.run_start, self.at);
-        while value >= run_start + run.len {
-            run_start += run.len;
-            run = next_run(&self.bytes, &mut at, self.width, WHAT)?;
-        }
-        (self.run, self.run_start, self.at) = (run, run_start, at);
-        Ok(())
     }
 }

@@ -2,21 +2,26 @@
 
 use super::body::truncated;
 use crate::error::Result;
-use crate::kernel::gather::{Bits, load, packed_at};
+use crate::kernel::gather::{Bits, packed_at, unpack_levels};
 use crate::parquet::format::read_varint;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Run {
-    pub(super) len: usize,
+pub(crate) struct HybridRun {
+    pub(crate) len: usize,
     /// The value that repeats, or `None` for packed values.
-    pub(super) repeated: Option<u32>,
+    pub(crate) repeated: Option<u32>,
     /// Where packed values start.
-    pub(super) offset: usize,
+    pub(crate) offset: usize,
 }
 
-/// Reads the header of the run at `at`, and moves past the run. `width` is at most 32 bits.
+/// Reads the header of the run at `at`, and moves past the run. `width` is 1 to 32 bits.
 #[inline(always)]
-pub(super) fn next_run(bytes: &[u8], at: &mut usize, width: usize, what: &str) -> Result<Run> {
+pub(super) fn next_run(
+    bytes: &[u8],
+    at: &mut usize,
+    width: usize,
+    what: &str,
+) -> Result<HybridRun> {
     let header = read_varint(bytes, at).ok_or_else(|| truncated(what))?;
     let count = (header >> 1).min(u32::MAX.into()) as usize;
     let (offset, rest) = (*at, &bytes[*at..]);
@@ -27,8 +32,6 @@ pub(super) fn next_run(bytes: &[u8], at: &mut usize, width: usize, what: &str) -
         }
         *at += len;
         (count, Some(packed_at(rest, 8 * len, 0)))
-    } else if width == 0 {
-        (count * 8, Some(0))
     } else if count * width <= rest.len() {
         *at += count * width;
         (count * 8, None)
@@ -37,7 +40,7 @@ pub(super) fn next_run(bytes: &[u8], at: &mut usize, width: usize, what: &str) -
         *at = bytes.len();
         (rest.len() * 8 / width, None)
     };
-    Ok(Run {
+    Ok(HybridRun {
         len,
         repeated,
         offset,
@@ -61,7 +64,7 @@ pub(super) fn decode_bits(bytes: &[u8], count: usize, out: &mut Bits, what: &str
 }
 
 /// How far past its values [`decode_bytes`] may write.
-pub(super) const OVERRUN: usize = 32;
+pub(super) const OVERRUN: usize = 64;
 
 /// Writes `count` values of up to eight bits, one to a byte.
 pub(super) fn decode_bytes(
@@ -79,27 +82,9 @@ pub(super) fn decode_bytes(
         match run.repeated {
             Some(value) if len <= OVERRUN => out[..OVERRUN].fill(value as u8),
             Some(value) => out[..len].fill(value as u8),
-            None => {
-                let groups = out[..len.next_multiple_of(8)].as_chunks_mut::<8>().0;
-                for (index, group) in groups.iter_mut().enumerate() {
-                    let packed = load(bytes, run.offset + index * width);
-                    *group = unpack_eight(packed, width).to_le_bytes();
-                }
-            }
+            None => unpack_levels(&bytes[run.offset..], width, len, out),
         }
         filled += len;
     }
     Ok(())
-}
-
-/// Moves eight packed values into a byte each, by halving the groups three times.
-#[inline]
-fn unpack_eight(packed: u64, width: usize) -> u64 {
-    let halve = |word: u64, values: usize, each_group: u64| {
-        let low = ((1 << (values * width)) - 1) * each_group;
-        word & low | (word >> (values * width) & low) << (values * 8)
-    };
-    let fours = halve(packed, 4, 1);
-    let twos = halve(fours, 2, 0x0000_0001_0000_0001);
-    halve(twos, 1, 0x0001_0001_0001_0001)
 }

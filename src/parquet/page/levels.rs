@@ -6,18 +6,18 @@
 use std::ops::Range;
 
 use super::body::{Body, truncated};
-use super::{StoredPage, hybrid};
+use super::hybrid;
+use super::opener::Opener;
 use crate::error::{Error, Result};
 use crate::kernel::gather::{self, BitSlice, Bits};
-use crate::parquet::budget::Lease;
-use crate::parquet::context::ChunkContext;
+use crate::memory::Lease;
 use crate::parquet::format::{Encoding, LevelLayout};
 
 pub(super) const REPETITION: usize = 0;
 pub(super) const DEFINITION: usize = 1;
 const NAMES: [&str; 2] = ["repetition levels", "definition levels"];
 
-pub(in crate::parquet) struct Levels {
+pub(crate) struct Levels {
     /// A value, a null and an empty list each take an entry.
     entries: usize,
     /// `opens[r]` marks the entries with a repetition level of at most `r`, and `defined[d]` those
@@ -29,38 +29,39 @@ pub(in crate::parquet) struct Levels {
 }
 
 impl Levels {
-    pub(in crate::parquet) fn new(chunk: &ChunkContext) -> Self {
+    pub(crate) fn new(opener: &Opener) -> Self {
         Self {
             entries: 0,
             lowest: 0,
-            masks: chunk
+            masks: opener
                 .leaf
                 .highest
                 .map(|highest| vec![Bits::default(); highest.into()]),
-            lease: chunk.reader.budget.lease(),
+            lease: opener.budget().lease(),
         }
     }
 
     /// The levels of a page, of which each kind is still to be [read](Self::read).
-    pub(super) fn unread(entries: usize, chunk: &ChunkContext) -> Result<Self> {
-        let mut levels = Self::new(chunk);
+    pub(super) fn unread(entries: usize, opener: &Opener) -> Result<Self> {
+        let mut levels = Self::new(opener);
         levels.reserve(entries)?;
         levels.entries = entries;
         Ok(levels)
     }
 
     /// Reads one kind of levels, [`REPETITION`] first: from the start of `body` in a version 1 page,
-    /// and from the stored bytes in a version 2 page.
+    /// and from `stored` in a version 2 page.
     pub(super) fn read(
         &mut self,
         kind: usize,
-        page: &StoredPage,
+        layout: LevelLayout,
+        stored: &[u8],
         body: &mut Body<'_>,
     ) -> Result<()> {
         if self.masks[kind].is_empty() {
             return Ok(());
         }
-        match page.layout {
+        match layout {
             LevelLayout::Inside(encodings) => self.read_inside(kind, encodings[kind], body)?,
             LevelLayout::Ahead { lens, .. } => {
                 let start = if kind == REPETITION {
@@ -68,7 +69,7 @@ impl Levels {
                 } else {
                     lens[REPETITION]
                 };
-                self.decode_hybrid(kind, &page.body[start..][..lens[kind]])?;
+                self.decode_hybrid(kind, &stored[start..][..lens[kind]])?;
             }
         }
         if kind == REPETITION {
@@ -80,32 +81,32 @@ impl Levels {
         Ok(())
     }
 
-    pub(in crate::parquet) fn entries(&self) -> usize {
+    pub(crate) fn entries(&self) -> usize {
         self.entries
     }
 
     /// The entries that start an element `depth` lists down, or a row. `None` is all of them.
-    pub(in crate::parquet) fn opens(&self, depth: usize) -> Option<&Bits> {
+    pub(crate) fn opens(&self, depth: usize) -> Option<&Bits> {
         self.masks[0].get(depth)
     }
 
     /// The entries that reach a definition level. `None` is all of them.
-    pub(in crate::parquet) fn reaching(&self, level: usize) -> Option<&Bits> {
+    pub(crate) fn reaching(&self, level: usize) -> Option<&Bits> {
         Some(&self.masks[1][level.checked_sub(1)?])
     }
 
     /// The entries that have a value. `None` is all of them.
-    pub(in crate::parquet) fn present(&self) -> Option<&Bits> {
+    pub(crate) fn present(&self) -> Option<&Bits> {
         self.masks[1].last()
     }
 
-    pub(in crate::parquet) fn reserve(&mut self, entries: usize) -> Result<()> {
+    pub(crate) fn reserve(&mut self, entries: usize) -> Result<()> {
         let mut masks = self.masks.iter_mut().flatten();
         masks.try_for_each(|mask| self.lease.reserve_bits(mask, entries))
     }
 
     /// Appends the `count` entries that `mask` names among those of `from` that begin at `first`.
-    pub(super) fn push(
+    pub(crate) fn push(
         &mut self,
         from: &Self,
         first: usize,
@@ -129,21 +130,25 @@ impl Levels {
         Ok(())
     }
 
-    /// Moves the entries from `at` on to `rest`, which is empty.
-    pub(in crate::parquet) fn split_off(&mut self, at: usize, rest: &mut Self) -> Result<()> {
-        let moved: Range<usize> = at..self.entries;
-        rest.reserve(moved.len())?;
-        for (bits, out) in self
+    /// Appends the entries of `from` that are in `range`.
+    pub(crate) fn extend(&mut self, from: &Self, range: Range<usize>) -> Result<()> {
+        self.reserve(range.len())?;
+        let pairs = self
             .masks
             .iter_mut()
             .flatten()
-            .zip(rest.masks.iter_mut().flatten())
-        {
-            out.extend(bits.slice(moved.clone()));
-            bits.truncate(at);
-        }
-        (self.entries, rest.entries) = (at, moved.len());
+            .zip(from.masks.iter().flatten());
+        pairs.for_each(|(out, bits)| out.extend(bits.slice(range.clone())));
+        self.entries += range.len();
         Ok(())
+    }
+
+    pub(crate) fn truncate(&mut self, entries: usize) {
+        self.masks
+            .iter_mut()
+            .flatten()
+            .for_each(|bits| bits.truncate(entries));
+        self.entries = entries;
     }
 
     fn read_inside(&mut self, kind: usize, encoding: Encoding, body: &mut Body<'_>) -> Result<()> {

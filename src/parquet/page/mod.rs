@@ -1,46 +1,30 @@
-//! The page stage: from a stored page to its selected levels and values. It does no I/O, and one
-//! page does not depend on another, so any thread can do it.
+//! From a stored page to an open one, whose levels and values can be reached by their place.
+//!
+//! Nothing here does I/O, or knows a selection or a reader: a caller says only how much of a page it
+//! needs. An open page never changes, so any number of cursors can go through it.
 
+mod alp;
 mod body;
 mod codec;
-mod decoded;
 mod delta;
-mod dense;
 mod dictionary;
 mod hybrid;
+mod indices;
 mod levels;
+mod open;
+mod opener;
 mod plain;
 mod prefixed;
-mod slot;
 mod values;
-mod zstd;
 
-use std::ops::Range;
-use std::sync::Arc;
-
-use bytes::Bytes;
-
-pub(super) use self::decoded::Page;
-pub(super) use self::dense::{Dense, DenseValues};
+#[cfg(feature = "jni")]
+pub(super) use self::codec::free_zstd_contexts;
 pub(super) use self::dictionary::Dictionary;
+pub(super) use self::hybrid::HybridRun;
+pub(super) use self::indices::Indices;
 pub(super) use self::levels::Levels;
-pub(super) use self::slot::Slot;
-pub(super) use self::zstd::ZstdContexts;
-use super::format::{Header, LevelLayout};
-use crate::error::Result;
-
-/// A data page as it was fetched.
-pub(super) struct StoredPage {
-    pub(super) offset: u64,
-    pub(super) header: Header,
-    pub(super) layout: LevelLayout,
-    /// What follows the header.
-    pub(super) body: Bytes,
-    /// Its rows. In a repeated column with no offset index only decoding the pages before it tells,
-    /// and a row may go on in the next page.
-    pub(super) rows: Option<Range<u64>>,
-    /// Whether it is known to end on the end of a row.
-    pub(super) ends_row: bool,
-    /// `None` if its encoding refers to none.
-    pub(super) dictionary: Option<Result<Arc<Dictionary>>>,
-}
+pub(super) use self::open::{OpenPage, Opening, StoredPage};
+pub(super) use self::opener::{Opener, Workspace};
+pub(super) use self::plain::{OwnedSpans, Plain};
+pub(super) use self::prefixed::Prefixed;
+pub(super) use self::values::PageValues;

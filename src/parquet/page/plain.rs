@@ -1,15 +1,16 @@
 //! Values that can be reached by their index: a PLAIN page, a dictionary, or what another encoding
 //! was decoded to.
 
+use bytemuck::NoUninit;
 use bytes::Bytes;
 
 use super::body::{Body, truncated};
+use crate::columnar::Physical;
 use crate::error::Result;
-use crate::kernel::gather::{self, Bits, PREFIX, Spans};
-use crate::parquet::Physical;
-use crate::parquet::budget::Lease;
+use crate::kernel::gather::{self, Bits, LONGEST_MOVE, PREFIX, Spans};
+use crate::memory::Lease;
 
-pub(super) enum Plain {
+pub(crate) enum Plain {
     Bits(Bits),
     Fixed(Bytes),
     Spans(OwnedSpans),
@@ -23,17 +24,31 @@ pub(super) struct Counts {
 }
 
 /// The owner of a [`Spans`].
-pub(super) struct OwnedSpans {
-    pub(super) data: Bytes,
-    pub(super) starts: Vec<u32>,
-    pub(super) gap: u32,
-    pub(super) longest: usize,
+pub(crate) struct OwnedSpans {
+    pub(crate) data: Bytes,
+    pub(crate) starts: Vec<u32>,
+    gap: u32,
+    pub(crate) longest: usize,
+    /// The longest but for any that no move would hold.
+    longest_short: usize,
 }
 
 impl OwnedSpans {
     pub(super) fn new(data: Bytes, starts: Vec<u32>, gap: u32) -> Self {
         let longest = gather::longest_span(&starts, gap);
+        let longest_short = match longest <= LONGEST_MOVE {
+            true => longest,
+            false => {
+                let lens = starts
+                    .windows(2)
+                    .map(|pair| (pair[1] - pair[0] - gap) as usize);
+                lens.fold(0, |most, len| {
+                    most.max(if len <= LONGEST_MOVE { len } else { 0 })
+                })
+            }
+        };
         Self {
+            longest_short,
             data,
             starts,
             gap,
@@ -41,16 +56,20 @@ impl OwnedSpans {
         }
     }
 
-    pub(super) fn view(&self) -> Spans<'_> {
+    pub(crate) fn view(&self) -> Spans<'_> {
         Spans {
             data: &self.data,
             starts: &self.starts,
             gap: self.gap,
-            longest: self.longest,
+            longest: self.longest_short,
         }
     }
 
-    pub(super) fn mean_len(&self) -> usize {
+    pub(crate) fn len_of(&self, value: usize) -> usize {
+        (self.starts[value + 1] - self.starts[value] - self.gap) as usize
+    }
+
+    pub(crate) fn mean_len(&self) -> usize {
         let count = self.starts.len() - 1;
         let bytes = (self.starts[count] - self.starts[0]) as usize;
         bytes
@@ -110,4 +129,14 @@ fn without_prefixes(bytes: Bytes, width: usize, count: usize, lease: &Lease) -> 
         values.as_mut()[index * width..][..width].copy_from_slice(&value[PREFIX..]);
     }
     Ok(values.freeze())
+}
+
+pub(super) fn as_bytes<T: NoUninit + Send>(numbers: Vec<T>) -> Bytes {
+    struct Owner<T>(Vec<T>);
+    impl<T: NoUninit> AsRef<[u8]> for Owner<T> {
+        fn as_ref(&self) -> &[u8] {
+            bytemuck::cast_slice(&self.0)
+        }
+    }
+    Bytes::from_owner(Owner(numbers))
 }

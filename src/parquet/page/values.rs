@@ -1,56 +1,47 @@
-//! A page's values, in any encoding, ready to have the selected ones gathered.
+//! A page's values, in any encoding, in a form that a cursor can gather from.
 
 use std::ops::Range;
 
 use bytes::Bytes;
-use parquet::data_type::{DoubleType, FloatType, Int32Type, Int64Type};
+use parquet::data_type::{DoubleType, FloatType};
 
-use super::StoredPage;
 use super::body::{Body, truncated};
-use super::delta::{self, as_bytes};
-use super::dense::Dense;
-use super::dictionary::{Dictionary, Indices};
+use super::dictionary::Dictionary;
 use super::hybrid::decode_bits;
-use super::plain::{Counts, OwnedSpans, Plain};
+use super::indices::Indices;
+use super::opener::Opener;
+use super::plain::{Counts, OwnedSpans, Plain, as_bytes};
 use super::prefixed::Prefixed;
-use crate::error::{Error, Result};
-use crate::kernel::gather::BitSlice;
-use crate::parquet::Physical;
-use crate::parquet::budget::Lease;
-use crate::parquet::context::ChunkContext;
-use crate::parquet::format::Encoding;
+use super::{alp, delta};
+use crate::columnar::Physical;
+use crate::error::Result;
+use crate::memory::Lease;
+use crate::parquet::format::{Encoding, PageHeader};
 
-pub(super) enum Values {
+pub(crate) enum PageValues {
     Plain(Plain),
     Indices(Indices),
     Prefixed(Prefixed),
 }
 
-pub(super) fn bad_encoding(encoding: Encoding, chunk: &ChunkContext) -> Error {
-    match encoding {
-        Encoding::Unknown(code) => Error::unsupported(format_args!("encoding {code} is unknown")),
-        _ => Error::corrupt(format_args!(
-            "{:?} values cannot have the encoding {encoding:?}",
-            chunk.leaf.physical
-        )),
-    }
-}
-
-impl Values {
-    pub(super) fn decode(
+impl PageValues {
+    pub(super) fn open(
         mut body: Body<'_>,
-        page: &StoredPage,
+        header: &PageHeader,
+        dictionary: &Dictionary,
         counts: Counts,
-        chunk: &ChunkContext,
+        before: &[u8],
+        opener: &Opener,
         lease: &mut Lease,
     ) -> Result<Self> {
         use Physical::{Boolean, ByteArray, Double, FixedBytes, Float, Int32, Int64};
-        let physical = chunk.leaf.physical;
-        Ok(Self::Plain(match (page.header.encoding, physical) {
+        let physical = opener.leaf.physical;
+        Ok(Self::Plain(match (header.encoding, physical) {
+            // Polars has written levels that claim values in such a column, and no values.
+            _ if opener.leaf.is_null() => Plain::Fixed(Bytes::new()),
             (Encoding::Plain, _) => Plain::decode(body, physical, counts, lease)?,
             (Encoding::Dictionary, _) => {
-                let dictionary = page.dictionary.clone().ok_or_else(Dictionary::missing)??;
-                return Indices::new(body.into_all()?, &dictionary, chunk).map(Self::Indices);
+                return Indices::new(body.into_all()?, dictionary, opener).map(Self::Indices);
             }
             (Encoding::Rle, Boolean) => {
                 let mut bits = lease.bits(counts.needed)?;
@@ -64,34 +55,41 @@ impl Values {
             }
             (Encoding::ByteStreamSplit, Int32 | Int64 | Float | Double | FixedBytes(1..)) => {
                 let width = physical.width().expect("they all have one");
-                Plain::Fixed(join_streams(&body.into_all()?, width, counts, lease)?)
+                Plain::Fixed(join_streams(
+                    &body.into_all()?,
+                    width,
+                    header.values,
+                    counts,
+                    lease,
+                )?)
             }
             (Encoding::DeltaBinaryPacked, Int32) => {
-                let (numbers, _) = delta::integers::<Int32Type>(body.into_all()?, counts, lease)?;
+                let (numbers, _) = delta::integers::<u32>(&body.into_all()?, counts, lease)?;
                 Plain::Fixed(as_bytes(numbers))
             }
             (Encoding::DeltaBinaryPacked, Int64) => {
-                let (numbers, _) = delta::integers::<Int64Type>(body.into_all()?, counts, lease)?;
+                let (numbers, _) = delta::integers::<u64>(&body.into_all()?, counts, lease)?;
                 Plain::Fixed(as_bytes(numbers))
             }
             (Encoding::Alp, Float) => {
-                Plain::Fixed(delta::alp::<FloatType>(body.into_all()?, counts, lease)?)
+                Plain::Fixed(alp::decode::<FloatType>(body.into_all()?, counts, lease)?)
             }
             (Encoding::Alp, Double) => {
-                Plain::Fixed(delta::alp::<DoubleType>(body.into_all()?, counts, lease)?)
+                Plain::Fixed(alp::decode::<DoubleType>(body.into_all()?, counts, lease)?)
             }
             (Encoding::DeltaLengthByteArray, ByteArray | FixedBytes(_)) => {
-                Plain::Spans(delta::spans(body.into_all()?, counts, lease)?)
+                Plain::Spans(delta::spans(&body.into_all()?, counts, lease)?)
             }
             (Encoding::DeltaByteArray, ByteArray | FixedBytes(_)) => {
-                return Prefixed::decode(body.into_all()?, counts, lease).map(Self::Prefixed);
+                return Prefixed::decode(&body.into_all()?, counts, before, lease)
+                    .map(Self::Prefixed);
             }
-            (other, _) => return Err(bad_encoding(other, chunk)),
+            (other, _) => return Err(opener.bad_encoding(other)),
         }))
     }
 
     /// The usual length of a value, if they vary.
-    pub(super) fn mean_len(&self) -> usize {
+    pub(crate) fn mean_len(&self) -> usize {
         match self {
             Self::Prefixed(prefixed) => prefixed.mean_len,
             _ => self.spans().map_or(0, OwnedSpans::mean_len),
@@ -99,7 +97,7 @@ impl Values {
     }
 
     /// The most bytes that `count` of the values in `range` take, if their lengths vary.
-    pub(super) fn most_bytes(&self, range: Range<usize>, count: usize) -> usize {
+    pub(crate) fn most_bytes(&self, range: Range<usize>, count: usize) -> usize {
         match self {
             Self::Plain(Plain::Spans(spans)) => {
                 let all = spans.starts[range.end] - spans.starts[range.start];
@@ -110,27 +108,10 @@ impl Values {
         }
     }
 
-    /// Appends the `count` values that `mask` names among those from `first` on, which is past any
-    /// that an earlier call looked at.
-    pub(super) fn gather(
-        &mut self,
-        first: usize,
-        mask: BitSlice<'_>,
-        count: usize,
-        out: &mut Dense,
-    ) -> Result<()> {
-        out.reserve(count, 0)?;
-        match self {
-            Self::Plain(plain) => out.push_masked(plain, first, mask, count),
-            Self::Indices(indices) => indices.gather(first, mask, out),
-            Self::Prefixed(prefixed) => prefixed.gather(first, mask, out),
-        }
-    }
-
     fn spans(&self) -> Option<&OwnedSpans> {
         let plain = match self {
             Self::Plain(plain) => plain,
-            Self::Indices(indices) => &indices.entries.values,
+            Self::Indices(indices) => indices.dictionary(),
             Self::Prefixed(_) => return None,
         };
         match plain {
@@ -141,7 +122,13 @@ impl Values {
 }
 
 /// BYTE_STREAM_SPLIT holds the first byte of every value, then every second byte, and so on.
-fn join_streams(bytes: &[u8], width: usize, counts: Counts, lease: &Lease) -> Result<Bytes> {
+fn join_streams(
+    bytes: &[u8],
+    width: usize,
+    entries: usize,
+    counts: Counts,
+    lease: &Lease,
+) -> Result<Bytes> {
     fn join<const W: usize>(bytes: &[u8], out: &mut [u8]) {
         let out = out.as_chunks_mut::<W>().0;
         let stream = |byte: usize| &bytes[bytes.len() / W * byte..][..out.len()];
@@ -152,7 +139,9 @@ fn join_streams(bytes: &[u8], width: usize, counts: Counts, lease: &Lease) -> Re
             }
         }
     }
-    if bytes.len() != counts.all * width {
+    // Streams may have room for the nulls too.
+    let stream_len = bytes.len() / width;
+    if !bytes.len().is_multiple_of(width) || !(counts.all..=entries).contains(&stream_len) {
         return Err(truncated("byte streams"));
     }
     let mut values = lease.budget().buffer(counts.needed * width)?;
@@ -160,7 +149,7 @@ fn join_streams(bytes: &[u8], width: usize, counts: Counts, lease: &Lease) -> Re
         4 => join::<4>(bytes, values.as_mut()),
         8 => join::<8>(bytes, values.as_mut()),
         _ => {
-            for (byte, stream) in bytes.chunks_exact(counts.all).enumerate() {
+            for (byte, stream) in bytes.chunks_exact(stream_len).enumerate() {
                 let slots = values.as_mut()[byte..].iter_mut().step_by(width);
                 slots.zip(stream).for_each(|(slot, &byte)| *slot = byte);
             }

@@ -2,7 +2,7 @@
 
 use rowsift::Format;
 
-use super::{MAGIC_32, MAGIC_64, MAGIC_SIZED, Set, Z85};
+use super::{MAGIC_32, MAGIC_64, MAGIC_NATIVE, MAGIC_SIZED, Set, Z85};
 
 pub fn decode(bytes: &[u8], format: Format) -> Option<Set> {
     let content = match format {
@@ -10,7 +10,7 @@ pub fn decode(bytes: &[u8], format: Format) -> Option<Set> {
         Format::DeltaInline => from_z85(bytes)?,
         _ => bytes.to_vec(),
     };
-    let mut decoder = Decoder::new(&content);
+    let mut decoder = Decoder::new(&content, format);
     match format {
         Format::Roaring32 => decoder.roaring32(0)?,
         Format::Roaring64 => decoder.roaring64()?,
@@ -18,12 +18,12 @@ pub fn decode(bytes: &[u8], format: Format) -> Option<Set> {
         _ => match (decoder.take()?, format) {
             (MAGIC_64, _) => decoder.roaring64()?,
             (MAGIC_32, Format::DeletionVector) => decoder.roaring32(0)?,
-            (MAGIC_SIZED, Format::DeltaInline) => decoder.sized()?,
+            (MAGIC_NATIVE, _) => decoder.sized(u32::from_le_bytes)?,
+            (MAGIC_SIZED, Format::DeltaInline) => decoder.sized(u32::from_be_bytes)?,
             _ => return None,
         },
     }
-    let padding = if format == Format::DeltaInline { 3 } else { 0 };
-    require([0; 3][..padding].starts_with(decoder.rest))?;
+    decoder.end()?;
     Some(decoder.bounds.into_iter().collect())
 }
 
@@ -45,25 +45,45 @@ fn from_z85(text: &[u8]) -> Option<Vec<u8>> {
         digits[usize::from(character)] = Some(digit);
     }
     let mut bytes = Vec::new();
-    for group in text.chunks(5) {
+    for (index, group) in text.chunks(5).enumerate() {
+        let marks = group.iter().take(3).take_while(|&&mark| mark == b'#');
+        let short = if 5 * index + 5 == text.len() {
+            marks.count()
+        } else {
+            0
+        };
         let mut value = 0;
-        for &character in group {
+        for &character in &group[short..] {
             value = value * 85 + digits[usize::from(character)]?;
         }
-        bytes.extend(u32::try_from(value).ok()?.to_be_bytes());
+        require(value < 256u64.pow(4 - short as u32))?;
+        bytes.extend(&value.to_be_bytes()[4 + short..]);
     }
     Some(bytes)
 }
 
 struct Decoder<'a> {
     rest: &'a [u8],
+    format: Format,
     bounds: Vec<(u64, u64)>,
 }
 
 impl<'a> Decoder<'a> {
-    fn new(rest: &'a [u8]) -> Self {
+    fn new(rest: &'a [u8], format: Format) -> Self {
         let bounds = Vec::new();
-        Self { rest, bounds }
+        Self {
+            rest,
+            format,
+            bounds,
+        }
+    }
+
+    fn end(&self) -> Option<()> {
+        require(match self.format {
+            Format::DeletionVector => true,
+            Format::DeltaInline => self.rest.iter().all(|&byte| byte == 0),
+            _ => self.rest.is_empty(),
+        })
     }
 
     fn take<const N: usize>(&mut self) -> Option<[u8; N]> {
@@ -89,13 +109,16 @@ impl<'a> Decoder<'a> {
         require(containers.is_sorted_by(|one, next| one.0 < next.0))?;
         let has_offsets = flags.is_empty() || count >= 4;
         let offsets = self.list(if has_offsets { count } else { 0 }, Self::take)?;
+        let is_vector = matches!(self.format, Format::DeletionVector | Format::DeltaInline);
         for (index, (key, cardinality)) in containers.into_iter().enumerate() {
             let here = (size - self.rest.len()) as u32;
-            require(!has_offsets || u32::from_le_bytes(offsets[index]) == here)?;
+            require(is_vector || !has_offsets || u32::from_le_bytes(offsets[index]) == here)?;
             let is_runs = !flags.is_empty() && flags[index / 8][0] >> (index % 8) & 1 == 1;
             let runs = self.container(is_runs, cardinality)?;
-            require(runs.is_sorted_by(|one, next| one.1 < next.0) && runs.last()?.1 < 65536)?;
-            require(runs.iter().map(|(a, b)| b - a + 1).sum::<u64>() == cardinality)?;
+            require(runs.is_sorted_by(|one, next| one.1 < next.0))?;
+            require(runs.iter().all(|run| run.1 < 65536))?;
+            let held: u64 = runs.iter().map(|(a, b)| b - a + 1).sum();
+            require(held == cardinality || is_runs && self.format == Format::DeletionVector)?;
             let base = u64::from(bucket) << 32 | key << 16;
             self.bounds
                 .extend(runs.iter().map(|(a, b)| (base + a, base + b)));
@@ -151,12 +174,14 @@ impl<'a> Decoder<'a> {
         self.buckets(count.into(), u32::from_be_bytes, rank)
     }
 
-    fn sized(&mut self) -> Option<()> {
-        for key in 0..u32::from_be_bytes(self.take()?) {
-            let size = u32::from_be_bytes(self.take()?) as usize;
-            let left = self.rest.len().checked_sub(size)?;
+    fn sized(&mut self, number: fn([u8; 4]) -> u32) -> Option<()> {
+        for key in 0..number(self.take()?) {
+            let size = number(self.take()?) as usize;
+            let (bucket, later) = self.rest.split_at_checked(size)?;
+            self.rest = bucket;
             self.roaring32(key)?;
-            require(self.rest.len() == left)?;
+            self.end()?;
+            self.rest = later;
         }
         Some(())
     }

@@ -6,7 +6,7 @@ use rand::Rng;
 use rand::rngs::SmallRng;
 use rowsift::Format;
 
-use super::{MAGIC_32, MAGIC_64, MAGIC_SIZED, Set, Z85};
+use super::{MAGIC_32, MAGIC_64, MAGIC_NATIVE, MAGIC_SIZED, Set, Z85};
 
 /// The firsts and lasts of each container, by key.
 type Containers = BTreeMap<u16, Vec<(u16, u16)>>;
@@ -46,7 +46,12 @@ impl Encoder<'_> {
             Format::DeletionVector if highest == 0 && coin => {
                 [&MAGIC_32[..], &self.roaring32(&buckets[&0])].concat()
             }
-            Format::DeltaInline if highest < 4 && coin => self.sized(buckets, highest + 1),
+            Format::DeltaInline if highest < 4 && coin => {
+                self.sized(buckets, highest + 1, MAGIC_SIZED, u32::to_be_bytes)
+            }
+            _ if highest < 4 && self.random.random_bool(0.3) => {
+                self.sized(buckets, highest + 1, MAGIC_NATIVE, u32::to_le_bytes)
+            }
             _ => [&MAGIC_64[..], &self.roaring64(buckets)].concat(),
         }
     }
@@ -146,11 +151,17 @@ impl Encoder<'_> {
         bytes
     }
 
-    fn sized(&mut self, mut buckets: Buckets, count: u32) -> Vec<u8> {
-        let mut bytes = [MAGIC_SIZED, count.to_be_bytes()].concat();
+    fn sized(
+        &mut self,
+        mut buckets: Buckets,
+        count: u32,
+        magic: [u8; 4],
+        number: fn(u32) -> [u8; 4],
+    ) -> Vec<u8> {
+        let mut bytes = [magic, number(count)].concat();
         for key in 0..count {
             let bitmap = self.roaring32(buckets.entry(key).or_default());
-            bytes.extend((bitmap.len() as u32).to_be_bytes());
+            bytes.extend(number(bitmap.len() as u32));
             bytes.extend(bitmap);
         }
         bytes

@@ -11,10 +11,12 @@ struct Counting;
 static ALLOCATOR: Counting = Counting;
 static LIVE: AtomicUsize = AtomicUsize::new(0);
 static PEAK: AtomicUsize = AtomicUsize::new(0);
+static TOTAL: AtomicUsize = AtomicUsize::new(0);
 
 // SAFETY: every call goes unchanged to the system allocator.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        TOTAL.fetch_add(layout.size(), Relaxed);
         let live = LIVE
             .fetch_add(layout.size(), Relaxed)
             .wrapping_add(layout.size());
@@ -42,4 +44,11 @@ pub fn peak_during<T>(body: impl FnOnce() -> T) -> (usize, T) {
     PEAK.store(before, Relaxed);
     let result = body();
     (PEAK.load(Relaxed) - before, result)
+}
+
+/// The sum of all allocations while `body` ran, which bounds what it copied.
+pub fn total_during(body: impl FnOnce()) -> usize {
+    let before = TOTAL.load(Relaxed);
+    body();
+    TOTAL.load(Relaxed) - before
 }

@@ -49,6 +49,7 @@ fn assert_offsets_start_at_zero(data: &ArrayData) {
     for child in data.child_data() {
         let length = match data.data_type() {
             Struct(_) => data.len(),
+            DataType::Dictionary(..) => child.len(),
             _ => data.buffer::<i32>(0)[data.len()] as usize,
         };
         assert_eq!(child.len(), length, "a child holds no unused values");

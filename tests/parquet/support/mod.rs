@@ -5,6 +5,7 @@ pub mod heap;
 pub mod import;
 pub mod isolate;
 pub mod layout;
+pub mod levels;
 pub mod model;
 pub mod parts;
 pub mod read;

@@ -75,6 +75,12 @@ pub fn values(array: &dyn Array) -> Vec<Value> {
         DataType::FixedSizeBinary(_) => rows
             .map(|i| leaf(array.as_fixed_size_binary().value(i)))
             .collect(),
+        DataType::Dictionary(..) => {
+            let array = array.as_dictionary::<arrow::datatypes::Int32Type>();
+            let entries = values(array.values());
+            let entry = |code: Option<usize>| code.map_or(Value::Null, |at| entries[at].clone());
+            array.keys_iter().map(entry).collect()
+        }
         DataType::List(_) => {
             let array = array.as_list::<i32>();
             lists(array.value_offsets(), array.values())
@@ -195,6 +201,7 @@ fn kind(field: &Field) -> String {
         DataType::Struct(fields) => format!("struct<{}>", shape(fields)),
         DataType::List(_) => format!("list<{}>", inner()),
         DataType::Map(..) => format!("map<{}>", inner()),
+        DataType::Dictionary(_, entries) => entries.to_string(),
         leaf => leaf.to_string(),
     };
     name + if field.is_nullable() { "?" } else { "" }

@@ -4,13 +4,14 @@
 use bytes::Bytes;
 
 use super::thrift::{Thrift, int32};
+use super::write;
 
 /// Field ids from parquet.thrift.
 pub mod id {
     // FileMetaData
     pub const SCHEMA: i16 = 2;
-    pub const FILE_ROWS: i16 = 3;
     pub const ROW_GROUPS: i16 = 4;
+    pub const CREATED_BY: i16 = 6;
     // RowGroup
     pub const COLUMNS: i16 = 1;
     pub const GROUP_ROWS: i16 = 3;
@@ -21,6 +22,7 @@ pub mod id {
     pub const INDEX_OFFSET: i16 = 4;
     pub const INDEX_LENGTH: i16 = 5;
     // ColumnMetaData
+    pub const PATH: i16 = 3;
     pub const CODEC: i16 = 4;
     pub const CHUNK_BYTES: i16 = 7;
     pub const DATA_OFFSET: i16 = 9;
@@ -41,6 +43,12 @@ pub mod id {
     pub const LOCATIONS: i16 = 1;
     pub const PAGE_OFFSET: i16 = 1;
     pub const PAGE_BYTES: i16 = 2;
+    pub const FIRST_ROW: i16 = 3;
+
+    /// The path to a field of the metadata of a column in the first row group.
+    pub fn of_column(column: i16, field: i16) -> [i16; 6] {
+        [ROW_GROUPS, 0, COLUMNS, column, METADATA, field]
+    }
 }
 
 #[derive(Clone)]
@@ -58,6 +66,12 @@ impl Page {
         let v1 = self.header.int(&[id::DATA_V1, id::V1_ENCODING]);
         let v2 = self.header.int(&[id::DATA_V2, id::V2_ENCODING]);
         matches!(v1.or(v2), Some(2 | 8))
+    }
+
+    /// Replaces the body with a compressed form of it.
+    pub fn set_stored(&mut self, stored: Vec<u8>) {
+        self.header.set(&[id::COMPRESSED_SIZE], stored.len() as i64);
+        self.body = stored;
     }
 
     /// Replaces the body of an uncompressed page, and its sizes.
@@ -114,6 +128,11 @@ impl Parts {
 
     pub fn index(&self, chunk: usize) -> &Thrift {
         self.indexes[chunk].as_ref().unwrap()
+    }
+
+    pub fn written_by(mut self, writer: &str) -> Self {
+        *self.footer.at(&[id::CREATED_BY]) = Thrift::Binary(writer.into());
+        self
     }
 
     /// Gives every page its right checksum.
@@ -204,4 +223,34 @@ fn write_chunk(file: &mut Vec<u8>, pages: &[Page], chunk: &mut Thrift, index: &m
         data_pages += 1;
     }
     chunk.set(&[id::CHUNK_BYTES], file.len() as i64 - chunk_start);
+}
+
+/// The file of ten row numbers, with its one column repeated `count` times and under these schema
+/// elements. The root has `fields` children.
+pub fn with_schema(fields: usize, elements: Vec<Thrift>, count: usize) -> Bytes {
+    let mut parts = Parts::of(&write::file(&write::ids(10), write::pages_of(10)));
+    parts.chunks = vec![parts.chunks[0].clone(); count];
+    parts.indexes = vec![parts.indexes[0].clone(); count];
+    let columns = parts.footer.items(&[id::ROW_GROUPS, 0, id::COLUMNS]);
+    *columns = vec![columns[0].clone(); count];
+    parts.footer.set(&[id::SCHEMA, 0, 5], fields as i64);
+    parts.footer.items(&[id::SCHEMA]).splice(1.., elements);
+    parts.assemble()
+}
+
+/// A required int64 column, or with children a required group.
+pub fn element(name: &str, field_id: usize, children: usize) -> Thrift {
+    let mut element = Thrift::Struct(vec![(3, int32(0)), (4, Thrift::Binary(name.into()))]);
+    element.set(&[9], field_id as i64);
+    match children {
+        0 => element.set(&[1], 2),
+        _ => element.set(&[5], children as i64),
+    }
+    element
+}
+
+/// Ten rows of `count` columns, named `c0` and so on.
+pub fn wide(count: usize) -> Bytes {
+    let columns = (0..count).map(|n| element(&format!("c{n}"), n, 0));
+    with_schema(count, columns.collect(), count)
 }

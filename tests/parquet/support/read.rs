@@ -7,6 +7,7 @@ use rowsift::{Error, ErrorKind, ParquetFile, ParquetOptions, ParquetReader, Resu
 
 use super::import;
 use super::model::{Table, values};
+use super::recorder::Recorder;
 
 pub fn selection(positions: &[u64]) -> Selection {
     Selection::from_positions(positions).unwrap()
@@ -128,4 +129,23 @@ pub fn projecting(paths: &[Vec<String>]) -> ParquetOptions {
         options.column(&Vec::from_iter(path.iter().map(String::as_str)));
     }
     options
+}
+
+/// Checks that `altered` has the rows of `original`, under every kind of selection: from memory, and
+/// from a source in small batches, with and without read-ahead and threads.
+#[track_caller]
+pub fn assert_same_rows(altered: &Bytes, original: &Bytes, case: &str) {
+    let whole = Table::of(original);
+    for positions in selections(whole.rows.len() as u64) {
+        assert_reads(altered, &whole, &positions, case);
+        for options in [
+            exact().batch_size(7),
+            ParquetOptions::new().batch_size(64).threads(2),
+        ] {
+            let case = format!("{case}, from a source, {}", summary(&positions));
+            let read = drain(&mut reader(&Recorder::open(altered).0, &positions, options));
+            let read = read.unwrap_or_else(|error| panic!("{case}: {error}"));
+            read.assert_is(&whole.take(&positions), case);
+        }
+    }
 }

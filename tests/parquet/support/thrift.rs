@@ -26,7 +26,7 @@ pub fn varint(mut value: u64) -> Vec<u8> {
     bytes
 }
 
-fn zigzag(value: i64) -> Vec<u8> {
+pub fn zigzag(value: i64) -> Vec<u8> {
     varint(((value << 1) ^ (value >> 63)) as u64)
 }
 
