@@ -21,8 +21,7 @@
   <modules>
     <module>core</module>
     <module>examples</module>
-    <module>bench</module>
-    <module>paimon-fixtures</module>
+    <module>paimon</module>
     <module>paimon-tests</module>
   </modules>
 
@@ -35,7 +34,6 @@
     <roaringbitmap.version>1.6.30</roaringbitmap.version>
     <!-- The last Arrow that runs on Java 8. -->
     <arrow.version>17.0.0</arrow.version>
-    <jmh.version>1.37</jmh.version>
     <paimon.version>2.1.0</paimon.version>
     <hadoop.version>3.4.1</hadoop.version>
   </properties>
@@ -97,15 +95,23 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.8.1</version>
+          <executions>
+            <execution>
+              <!-- A module that names this plugin is run with `java -cp`. -->
+              <goals>
+                <goal>build-classpath</goal>
+              </goals>
+              <configuration>
+                <outputFile>${project.build.directory}/classpath</outputFile>
+                <includeScope>runtime</includeScope>
+                <excludeArtifactIds>rowsift-paimon</excludeArtifactIds>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.1.4</version>
-        </plugin>
-        <plugin>
-          <groupId>org.codehaus.mojo</groupId>
-          <artifactId>exec-maven-plugin</artifactId>
-          <version>3.6.2</version>
         </plugin>
       </plugins>
     </pluginManagement>
@@ -147,35 +153,6 @@
   </build>
 
   <profiles>
-    <profile>
-      <id>paimon</id>
-      <activation>
-        <file>
-          <exists>paimon/pom.xml</exists>
-        </file>
-      </activation>
-      <modules>
-        <module>paimon</module>
-      </modules>
-    </profile>
-    <profile>
-      <id>paimon-bench</id>
-      <activation>
-        <file>
-          <exists>paimon-bench/pom.xml</exists>
-        </file>
-      </activation>
-      <modules>
-        <module>paimon-bench</module>
-      </modules>
-    </profile>
-    <profile>
-      <!-- Spark and Flink are large downloads, so their tests are asked for by name. -->
-      <id>engines</id>
-      <modules>
-        <module>paimon-engines</module>
-      </modules>
-    </profile>
     <profile>
       <id>dist</id>
       <build>

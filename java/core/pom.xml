@@ -15,51 +15,12 @@
 
   <properties>
     <skipCoreTests>${skipTests}</skipCoreTests>
-    <!-- make/java.mk makes these two. -->
+    <!-- `make test-java` makes these two. -->
     <rowsift.test.files>${project.basedir}/../../build/java-files</rowsift.test.files>
     <rowsift.test.panicking>${project.basedir}/../../target/panicking/librowsift.so</rowsift.test.panicking>
     <rowsift.test.log>${project.build.directory}/unit-tests-jvm.log</rowsift.test.log>
     <rowsift.test.relocated>${project.build.directory}/relocated/rowsift.jar</rowsift.test.relocated>
   </properties>
-
-  <dependencies>
-    <dependency>
-      <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.roaringbitmap</groupId>
-      <artifactId>RoaringBitmap</artifactId>
-      <version>${roaringbitmap.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.arrow</groupId>
-      <artifactId>arrow-c-data</artifactId>
-      <version>${arrow.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.arrow</groupId>
-      <artifactId>arrow-memory-unsafe</artifactId>
-      <version>${arrow.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <!-- Arrow's classes carry these annotations, and javac warns if it cannot find them. -->
-      <groupId>org.checkerframework</groupId>
-      <artifactId>checker-qual</artifactId>
-      <version>3.45.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-      <version>2.0.13</version>
-      <scope>test</scope>
-    </dependency>
-  </dependencies>
 
   <build>
     <resources>
@@ -109,6 +70,54 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Maven would download these even for a build that skips the tests. -->
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>maven.test.skip</name>
+          <value>!true</value>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.junit.jupiter</groupId>
+          <artifactId>junit-jupiter</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.roaringbitmap</groupId>
+          <artifactId>RoaringBitmap</artifactId>
+          <version>${roaringbitmap.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.arrow</groupId>
+          <artifactId>arrow-c-data</artifactId>
+          <version>${arrow.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.arrow</groupId>
+          <artifactId>arrow-memory-unsafe</artifactId>
+          <version>${arrow.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <!-- Arrow's classes carry these annotations, and javac warns if it cannot find them. -->
+          <groupId>org.checkerframework</groupId>
+          <artifactId>checker-qual</artifactId>
+          <version>3.45.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-nop</artifactId>
+          <version>2.0.13</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <profile>
       <!-- The tests that start JVMs on the packaged jar, and on a relocated copy of it. -->
       <id>hosts</id>

@@ -11,11 +11,15 @@
   </parent>
 
   <artifactId>rowsift-paimon-tests</artifactId>
-  <description>Tests the packaged Paimon jar beside stock Paimon, in three of its releases</description>
+  <description>
+    Runs the packaged Paimon jar in a host: stock Paimon, Spark or Flink. Each is a profile, since no two can share
+    a class path. src/main has the tables, the demo and the benchmarks.
+  </description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
-    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <!-- All that Spark and Flink need of src/main. -->
+    <main.sources>**/fixtures/*.java,**/Samples.java</main.sources>
   </properties>
 
   <dependencies>
@@ -24,27 +28,34 @@
       <groupId>dev.rowsift</groupId>
       <artifactId>rowsift-paimon</artifactId>
       <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.rowsift</groupId>
-      <artifactId>rowsift-paimon-fixtures</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-api</artifactId>
+      <version>${hadoop.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-runtime</artifactId>
+      <version>${hadoop.version}</version>
+    </dependency>
   </dependencies>
 
   <build>
+    <directory>target/${host}</directory>
     <plugins>
       <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
+        <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
-          <skipIfEmpty>true</skipIfEmpty>
+          <includes>${main.sources}</includes>
+          <testIncludes>${test.sources}</testIncludes>
+          <!-- Spark's Log4j brings an annotation processor. -->
+          <proc>none</proc>
         </configuration>
       </plugin>
       <plugin>
@@ -53,72 +64,346 @@
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <useManifestOnlyJar>false</useManifestOnlyJar>
           <failIfNoTests>true</failIfNoTests>
-          <argLine>-Drowsift.mode=required</argLine>
         </configuration>
         <executions>
           <execution>
-            <id>paimon-current</id>
             <goals>
               <goal>integration-test</goal>
               <goal>verify</goal>
             </goals>
-            <configuration>
-              <systemPropertyVariables>
-                <paimon.version>${paimon.version}</paimon.version>
-              </systemPropertyVariables>
-            </configuration>
-          </execution>
-          <execution>
-            <id>paimon-2.0.0</id>
-            <goals>
-              <goal>integration-test</goal>
-            </goals>
-            <configuration>
-              <includes>
-                <include>**/since13/*IT.java</include>
-                <include>**/since20/*IT.java</include>
-              </includes>
-              <reportNameSuffix>paimon-2.0.0</reportNameSuffix>
-              <classpathDependencyExcludes>org.apache.paimon:paimon-bundle</classpathDependencyExcludes>
-              <additionalClasspathDependencies>
-                <dependency>
-                  <groupId>org.apache.paimon</groupId>
-                  <artifactId>paimon-bundle</artifactId>
-                  <version>2.0.0</version>
-                </dependency>
-              </additionalClasspathDependencies>
-              <systemPropertyVariables>
-                <paimon.version>2.0.0</paimon.version>
-                <rowsift.test.seeds>25</rowsift.test.seeds>
-              </systemPropertyVariables>
-            </configuration>
-          </execution>
-          <execution>
-            <id>paimon-1.3.1</id>
-            <goals>
-              <goal>integration-test</goal>
-            </goals>
-            <configuration>
-              <includes>
-                <include>**/since13/*IT.java</include>
-              </includes>
-              <reportNameSuffix>paimon-1.3.1</reportNameSuffix>
-              <classpathDependencyExcludes>org.apache.paimon:paimon-bundle</classpathDependencyExcludes>
-              <additionalClasspathDependencies>
-                <dependency>
-                  <groupId>org.apache.paimon</groupId>
-                  <artifactId>paimon-bundle</artifactId>
-                  <version>1.3.1</version>
-                </dependency>
-              </additionalClasspathDependencies>
-              <systemPropertyVariables>
-                <paimon.version>1.3.1</paimon.version>
-                <rowsift.test.seeds>25</rowsift.test.seeds>
-              </systemPropertyVariables>
-            </configuration>
           </execution>
         </executions>
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>stock</id>
+      <activation>
+        <activeByDefault>true</activeByDefault>
+      </activation>
+      <properties>
+        <host>stock</host>
+        <main.sources>**/*.java</main.sources>
+        <test.sources>**/paimon/*.java,**/tests/**/*.java</test.sources>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.paimon</groupId>
+          <artifactId>paimon-bundle</artifactId>
+          <version>${paimon.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-simple</artifactId>
+          <version>1.7.36</version>
+          <scope>runtime</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <argLine>-Drowsift.mode=required</argLine>
+              <systemPropertyVariables>
+                <paimon.version>${paimon.version}</paimon.version>
+              </systemPropertyVariables>
+            </configuration>
+            <executions>
+              <execution>
+                <id>paimon-2.0.0</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>**/since10/*IT.java</include>
+                    <include>**/since13/*IT.java</include>
+                    <include>**/since20/*IT.java</include>
+                  </includes>
+                  <reportNameSuffix>paimon-2.0.0</reportNameSuffix>
+                  <classpathDependencyExcludes>org.apache.paimon:paimon-bundle</classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>org.apache.paimon</groupId>
+                      <artifactId>paimon-bundle</artifactId>
+                      <version>2.0.0</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                  <systemPropertyVariables>
+                    <paimon.version>2.0.0</paimon.version>
+                    <rowsift.test.seeds>25</rowsift.test.seeds>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>paimon-1.4.2</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>**/since10/*IT.java</include>
+                    <include>**/since13/*IT.java</include>
+                  </includes>
+                  <reportNameSuffix>paimon-1.4.2</reportNameSuffix>
+                  <classpathDependencyExcludes>org.apache.paimon:paimon-bundle</classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>org.apache.paimon</groupId>
+                      <artifactId>paimon-bundle</artifactId>
+                      <version>1.4.2</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                  <systemPropertyVariables>
+                    <paimon.version>1.4.2</paimon.version>
+                    <rowsift.test.seeds>8</rowsift.test.seeds>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>paimon-1.3.1</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>**/since10/*IT.java</include>
+                    <include>**/since13/*IT.java</include>
+                  </includes>
+                  <reportNameSuffix>paimon-1.3.1</reportNameSuffix>
+                  <classpathDependencyExcludes>org.apache.paimon:paimon-bundle</classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>org.apache.paimon</groupId>
+                      <artifactId>paimon-bundle</artifactId>
+                      <version>1.3.1</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                  <systemPropertyVariables>
+                    <paimon.version>1.3.1</paimon.version>
+                    <rowsift.test.seeds>25</rowsift.test.seeds>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>paimon-1.2.0</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>**/since10/*IT.java</include>
+                  </includes>
+                  <reportNameSuffix>paimon-1.2.0</reportNameSuffix>
+                  <classpathDependencyExcludes>org.apache.paimon:paimon-bundle</classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>org.apache.paimon</groupId>
+                      <artifactId>paimon-bundle</artifactId>
+                      <version>1.2.0</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                  <systemPropertyVariables>
+                    <paimon.version>1.2.0</paimon.version>
+                    <rowsift.test.seeds>8</rowsift.test.seeds>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>paimon-1.1.1</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>**/since10/*IT.java</include>
+                  </includes>
+                  <reportNameSuffix>paimon-1.1.1</reportNameSuffix>
+                  <classpathDependencyExcludes>org.apache.paimon:paimon-bundle</classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>org.apache.paimon</groupId>
+                      <artifactId>paimon-bundle</artifactId>
+                      <version>1.1.1</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                  <systemPropertyVariables>
+                    <paimon.version>1.1.1</paimon.version>
+                    <rowsift.test.seeds>8</rowsift.test.seeds>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>paimon-1.0.1</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>**/since10/*IT.java</include>
+                  </includes>
+                  <reportNameSuffix>paimon-1.0.1</reportNameSuffix>
+                  <classpathDependencyExcludes>org.apache.paimon:paimon-bundle</classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>org.apache.paimon</groupId>
+                      <artifactId>paimon-bundle</artifactId>
+                      <version>1.0.1</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                  <systemPropertyVariables>
+                    <paimon.version>1.0.1</paimon.version>
+                    <rowsift.test.seeds>8</rowsift.test.seeds>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <profile>
+      <id>spark</id>
+      <properties>
+        <host>spark</host>
+        <test.sources>**/spark/*.java,**/Routes.java</test.sources>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.paimon</groupId>
+          <artifactId>paimon-spark-4.0_2.13</artifactId>
+          <version>${paimon.version}</version>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-sql_2.13</artifactId>
+          <version>4.0.2</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-hive_2.13</artifactId>
+          <version>4.0.2</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.trino.tpch</groupId>
+          <artifactId>tpch</artifactId>
+          <version>1.2</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default</id>
+                <configuration>
+                  <includeScope>test</includeScope>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <environmentVariables>
+                <SPARK_HOME>${project.build.directory}/spark-home</SPARK_HOME>
+                <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>
+                <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+                <SPARK_LOCAL_HOSTNAME>localhost</SPARK_LOCAL_HOSTNAME>
+              </environmentVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <profile>
+      <id>flink</id>
+      <properties>
+        <host>flink-${flink.version}</host>
+        <test.sources>**/flink/*.java,**/Routes.java</test.sources>
+        <flink.version>2.2.1</flink.version>
+        <connector>paimon-flink-2.2</connector>
+        <connector.version>${paimon.version}</connector.version>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.paimon</groupId>
+          <artifactId>${connector}</artifactId>
+          <version>${connector.version}</version>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-clients</artifactId>
+          <version>${flink.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-connector-files</artifactId>
+          <version>${flink.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-table-api-java-bridge</artifactId>
+          <version>${flink.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-table-planner-loader</artifactId>
+          <version>${flink.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-table-runtime</artifactId>
+          <version>${flink.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-simple</artifactId>
+          <version>1.7.36</version>
+          <scope>runtime</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+
+    <!-- With the profile above. -->
+    <profile>
+      <id>flink-1</id>
+      <properties>
+        <main.sources>**/Jvm.java</main.sources>
+        <test.sources>**/FlinkIT.java</test.sources>
+        <flink.version>1.20.3</flink.version>
+        <connector>paimon-flink-1.20</connector>
+        <connector.version>1.3.1</connector.version>
+      </properties>
+    </profile>
+  </profiles>
 </project>

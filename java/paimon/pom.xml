@@ -31,6 +31,20 @@
       <version>${paimon.version}</version>
       <scope>provided</scope>
     </dependency>
+    <!-- A catalog's context names Hadoop's Configuration. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-api</artifactId>
+      <version>${hadoop.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <!-- Paimon's copy of Caffeine names these, and the compiler warns if they are absent. -->
+    <dependency>
+      <groupId>com.google.errorprone</groupId>
+      <artifactId>error_prone_annotations</artifactId>
+      <version>2.36.0</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>

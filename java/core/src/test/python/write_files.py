@@ -11,6 +11,7 @@ from decimal import Context, Decimal
 from pathlib import Path
 from typing import Any
 
+import by_hand
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -133,6 +134,15 @@ def write_odd_values(directory: Path) -> None:
     pq.write_table(pa.table(columns), path, use_deprecated_int96_timestamps=True)
 
 
+def write_diagonal(path: Path) -> None:
+    """40 rows and columns of one byte each, but for 1 MiB in row n of column n."""
+    columns = {
+        f"c{column}": [bytes(1 << 20 if row == column else 1) for row in range(40)]
+        for column in range(40)
+    }
+    pq.write_table(pa.table(columns), path, compression="zstd", row_group_size=1)
+
+
 def main() -> None:
     directory = Path(sys.argv[1])
     directory.mkdir(parents=True, exist_ok=True)
@@ -141,6 +151,10 @@ def main() -> None:
     write_rows(directory / "ten-rows.parquet", 10, 10)
     write_rows(directory / "two-groups.parquet", 200, 100)
     write_odd_values(directory)
+    write_diagonal(directory / "diagonal.parquet")
+    for depth in (60, 127):
+        by_hand.write_deep(directory / f"deep-{depth}.parquet", depth)
+    by_hand.write_null_key(directory / "null-key.parquet")
     zeros = pa.table({"zero": pa.repeat(0, 1 << 23)})
     pq.write_table(zeros, directory / "zeros.parquet", row_group_size=len(zeros))
 

@@ -1,6 +1,5 @@
 package dev.rowsift;
 
-import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 
 /**
@@ -11,14 +10,14 @@ import java.util.concurrent.atomic.AtomicReference;
  */
 public final class Batch implements AutoCloseable {
   private final int rows;
-  private final List<Field> fields;
+  private final FieldList fields;
   private final Column[] columns;
   private final AtomicReference<BatchStorage> storage;
   private final AtomicReference<BatchStorage> spare;
 
   Batch(
       int rows,
-      List<Field> fields,
+      FieldList fields,
       Column[] columns,
       BatchStorage storage,
       AtomicReference<BatchStorage> spare) {
@@ -48,7 +47,7 @@ public final class Batch implements AutoCloseable {
    * @throws IllegalArgumentException if there is none
    */
   public Column column(String name) {
-    return column(Field.indexOf(fields, name));
+    return column(fields.indexOfName(name));
   }
 
   /** Gives the arrays back to the reader. Any thread may do so, and more than once. */

@@ -1,27 +1,37 @@
 package dev.rowsift;
 
 import java.lang.reflect.Array;
+import java.util.Arrays;
 import java.util.List;
 
 /**
  * The reusable arrays of one batch, and the columns over them.
  *
- * <p>Fields are numbered parents first. The library gives the shape of each as five longs: its
- * values, its nulls, and the bytes of its three buffers, which are validity, offsets and values. It
- * then copies buffer {@code b} of field {@code f} into {@code arrays[3 * f + b]}, and trusts that
- * array to be large enough.
+ * <p>Fields are numbered parents first. The library gives the shape of each as seven longs: its
+ * values, its nulls, and the bytes of its five buffers. Those are validity, offsets or codes,
+ * values, and the offsets and bytes of a dictionary that it has not given before. It then copies
+ * buffer {@code b} of field {@code f} into {@code arrays[5 * f + b]}, and trusts that array to be
+ * of the type that {@link #column} chooses.
  */
 final class BatchStorage {
-  private static final int BUFFERS = 3;
+  private static final int BUFFERS = 5;
   private static final int SHAPE = 2 + BUFFERS;
   private static final int VALIDITY = 0;
   private static final int OFFSETS = 1;
   private static final int VALUES = 2;
+  private static final int ENTRY_OFFSETS = 3;
+  private static final int ENTRIES = 4;
   private static final int MAX_LENGTH = Integer.MAX_VALUE - 8;
+
+  /** Arrays of this many bytes in all are always kept. */
+  private static final long ALWAYS_KEPT = 1 << 20;
 
   final long[] shape;
   final Object[] arrays;
+  private BinaryColumn[] dictionaries;
   private int nextField;
+  private long heldBytes;
+  private long largestBatchBytes;
 
   BatchStorage(List<Field> fields) {
     int count = count(fields);
@@ -29,7 +39,7 @@ final class BatchStorage {
     arrays = new Object[BUFFERS * count];
   }
 
-  private static int count(List<Field> fields) {
+  static int count(List<Field> fields) {
     int count = fields.size();
     for (Field field : fields) {
       count += count(field.children());
@@ -37,10 +47,32 @@ final class BatchStorage {
     return count;
   }
 
-  /** Makes room for {@link #shape}, and returns columns that the library has yet to fill. */
-  Column[] prepare(List<Field> fields) {
+  /**
+   * Makes room for {@link #shape}, and returns columns that the library has yet to fill.
+   *
+   * @param known the latest dictionary of each field, which a new one replaces
+   */
+  Column[] prepare(List<Field> fields, BinaryColumn[] known) {
+    dropArraysIfOversized();
     nextField = 0;
-    return columns(fields);
+    dictionaries = known;
+    Column[] columns = columns(fields);
+    // A batch that is kept must not keep later dictionaries.
+    dictionaries = null;
+    return columns;
+  }
+
+  /** Columns that each have a long value in another batch would add up to many batches. */
+  private void dropArraysIfOversized() {
+    long batchBytes = 0;
+    for (int at = 0; SHAPE * at < shape.length; at++) {
+      batchBytes += bytes(at, VALIDITY) + bytes(at, OFFSETS) + bytes(at, VALUES);
+    }
+    largestBatchBytes = Math.max(largestBatchBytes, batchBytes);
+    if (heldBytes > ALWAYS_KEPT + 4 * largestBatchBytes) {
+      Arrays.fill(arrays, null);
+      heldBytes = 0;
+    }
   }
 
   private Column[] columns(List<Field> fields) {
@@ -71,7 +103,9 @@ final class BatchStorage {
         return new DecimalColumn(field, size, nulls, valid, longs(at));
       case STRING:
       case BINARY:
-        return new BinaryColumn(field, size, nulls, valid, ints(at, OFFSETS), bytes(at));
+        return field.coded
+            ? coded(field, at, size, nulls, valid)
+            : new BinaryColumn(field, size, nulls, valid, ints(at, OFFSETS), bytes(at));
       case FIXED_BINARY:
         return new FixedBinaryColumn(field, size, nulls, valid, bytes(at));
       case LIST:
@@ -85,6 +119,27 @@ final class BatchStorage {
       default:
         return integers(field, at, size, nulls, valid);
     }
+  }
+
+  /**
+   * A plain page gives one offset more than there are values, and a dictionary a code each or none.
+   */
+  private Column coded(Field field, int at, int size, int nulls, long[] valid) {
+    long numbers = bytes(at, OFFSETS) / Integer.BYTES;
+    if (numbers > size) {
+      BinaryColumn own = new BinaryColumn(field, size, 0, null, ints(at, OFFSETS), bytes(at));
+      return new DictionaryColumn(field, size, nulls, valid, null, own, false);
+    }
+    if (bytes(at, ENTRY_OFFSETS) > 0) {
+      // These arrays are always new. As in bytes(), there is a byte to spare.
+      int[] offsets = new int[length(bytes(at, ENTRY_OFFSETS) / Integer.BYTES)];
+      byte[] entries = new byte[length(bytes(at, ENTRIES) + 1)];
+      arrays[BUFFERS * at + ENTRY_OFFSETS] = offsets;
+      arrays[BUFFERS * at + ENTRIES] = entries;
+      dictionaries[at] = new BinaryColumn(field, offsets.length - 1, 0, null, offsets, entries);
+    }
+    int[] codes = numbers == 0 ? null : ints(at, OFFSETS);
+    return new DictionaryColumn(field, size, nulls, valid, codes, dictionaries[at], true);
   }
 
   private Column integers(Field field, int at, int size, int nulls, long[] valid) {
@@ -106,7 +161,7 @@ final class BatchStorage {
    * and the next batch would then overwrite that value.
    */
   private byte[] bytes(int at) {
-    return (byte[]) reserve(at, VALUES, byte.class, length(bytes(at, VALUES) + 1));
+    return (byte[]) reserve(at, VALUES, byte.class, Byte.BYTES, length(bytes(at, VALUES) + 1));
   }
 
   private long bytes(int at, int buffer) {
@@ -122,14 +177,15 @@ final class BatchStorage {
   }
 
   private Object array(int at, int buffer, Class<?> element, int width) {
-    return reserve(at, buffer, element, length((bytes(at, buffer) + width - 1) / width));
+    return reserve(at, buffer, element, width, length((bytes(at, buffer) + width - 1) / width));
   }
 
-  private Object reserve(int at, int buffer, Class<?> element, int needed) {
+  private Object reserve(int at, int buffer, Class<?> element, int width, int needed) {
     Object array = arrays[BUFFERS * at + buffer];
     if (array == null || Array.getLength(array) < needed) {
       // A buffer that has grown once varies in size, so it gets room to spare.
       int length = array == null ? needed : (int) Math.min(MAX_LENGTH, needed + needed / 4L);
+      heldBytes += (long) width * (length - (array == null ? 0 : Array.getLength(array)));
       array = Array.newInstance(element, length);
       arrays[BUFFERS * at + buffer] = array;
     }

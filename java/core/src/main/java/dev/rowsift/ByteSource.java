@@ -25,8 +25,23 @@ public interface ByteSource {
   void read(List<ReadRequest> requests) throws IOException;
 
   /**
+   * Returns whether a request is as cheap as one to a local disk. It is asked once, when the file
+   * is opened. The default is that a request may cross a network, so much is fetched in few calls.
+   *
+   * <p>A local source is read as a path is: a little at a time, with no unwanted bytes between
+   * pages, so that each is decoded while it is still in the processor's cache.
+   */
+  default boolean isLocal() {
+    return false;
+  }
+
+  /**
    * Returns a source that reads a channel. It may move the channel's position. The JDK's own {@code
-   * FileChannel} is read with no copy.
+   * FileChannel} is read with no copy, and is the only channel that counts as local.
+   *
+   * <p>A thread that is already interrupted fails without touching a channel that would close
+   * itself. An interrupt that arrives during a read of such a channel does close it, for every
+   * reader.
    */
   static ByteSource of(SeekableByteChannel channel) {
     return new ChannelSource(channel);

@@ -1,8 +1,10 @@
 package dev.rowsift;
 
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.channels.InterruptibleChannel;
 import java.nio.channels.SeekableByteChannel;
 import java.util.List;
 
@@ -22,17 +24,31 @@ final class ChannelSource implements ByteSource {
 
   @Override
   public long size() throws IOException {
+    checkNotInterrupted();
     return channel.size();
+  }
+
+  @Override
+  public boolean isLocal() {
+    return jdkFileChannel;
   }
 
   @Override
   public void read(List<ReadRequest> requests) throws IOException {
     for (ReadRequest request : requests) {
+      checkNotInterrupted();
       if (jdkFileChannel) {
         request.readInPlace((FileChannel) channel);
       } else {
         seekAndRead(request);
       }
+    }
+  }
+
+  /** The channel would close itself, under every other reader too. */
+  private void checkNotInterrupted() throws InterruptedIOException {
+    if (channel instanceof InterruptibleChannel && Thread.currentThread().isInterrupted()) {
+      throw new InterruptedIOException("the thread is interrupted");
     }
   }
 

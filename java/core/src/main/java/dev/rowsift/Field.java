@@ -2,8 +2,6 @@ package dev.rowsift;
 
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -17,6 +15,9 @@ public final class Field {
     null, TimeUnit.MILLISECONDS, TimeUnit.MICROSECONDS, TimeUnit.NANOSECONDS
   };
 
+  /** Whether its columns are {@link DictionaryColumn}s. */
+  final boolean coded;
+
   private final String name;
   private final FieldType type;
   private final PhysicalType physicalType;
@@ -27,10 +28,10 @@ public final class Field {
   private final int scale;
   private final int byteWidth;
   private final OptionalInt id;
-  private final List<Field> children;
+  private final FieldList children;
 
   /** Reads what src/jni/schema.rs writes. */
-  private Field(ByteBuffer in) {
+  Field(ByteBuffer in) {
     byte[] utf8 = new byte[in.getInt()];
     in.get(utf8);
     name = new String(utf8, StandardCharsets.UTF_8);
@@ -40,28 +41,16 @@ public final class Field {
     timeUnit = UNITS[in.get()];
     nullable = in.get() != 0;
     utc = in.get() != 0;
+    coded = in.get() != 0;
     precision = Byte.toUnsignedInt(in.get());
     scale = Byte.toUnsignedInt(in.get());
     id = in.get() != 0 ? OptionalInt.of(in.getInt()) : OptionalInt.empty();
     byteWidth = in.getInt();
-    children = decode(in);
+    children = FieldList.decode(in);
   }
 
-  static List<Field> decode(ByteBuffer in) {
-    Field[] fields = new Field[in.getInt()];
-    for (int i = 0; i < fields.length; i++) {
-      fields[i] = new Field(in);
-    }
-    return Collections.unmodifiableList(Arrays.asList(fields));
-  }
-
-  static int indexOf(List<Field> fields, String name) {
-    for (int i = 0; i < fields.size(); i++) {
-      if (name.equals(fields.get(i).name)) {
-        return i;
-      }
-    }
-    throw new IllegalArgumentException("no field is named \"" + name + "\"");
+  int indexOfChild(String name) {
+    return children.indexOfName(name);
   }
 
   /** Returns the name. */

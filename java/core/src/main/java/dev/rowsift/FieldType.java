@@ -38,9 +38,9 @@ public enum FieldType {
   TIME,
   /** {@link Field#timeUnit}s since 1970, in a {@link LongColumn}. */
   TIMESTAMP,
-  /** Valid UTF-8, in a {@link BinaryColumn}. */
+  /** Valid UTF-8, in a {@link BinaryColumn}, or on request a {@link DictionaryColumn}. */
   STRING,
-  /** In a {@link BinaryColumn}. */
+  /** In a {@link BinaryColumn}, or on request a {@link DictionaryColumn}. */
   BINARY,
   /** In a {@link FixedBinaryColumn}. */
   FIXED_BINARY,

@@ -11,17 +11,18 @@ import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
  * Owns one native object, and frees it exactly once, never under a call.
  *
  * <p>The state is a closed bit and a count of calls in progress. Whoever leaves it closed and
- * unused frees the object, so closing never waits. A call ends by writing to the state, so a handle
- * is never collected under one. Collected handles are freed by whoever makes the next handle: a
- * cleaner thread would pin the class loader.
+ * unused frees the object, so closing never waits for a call. A call ends by writing to the state,
+ * so a handle is never collected under one. Collected handles are freed by whoever makes the next
+ * handle: a cleaner thread would pin the class loader.
  */
 final class Handle {
-  /** What a handle points to. The library knows these by ordinal. */
+  /** What a handle points to. */
   enum Kind {
     SELECTION("selection"),
     SELECTION_READER("selection reader"),
     FILE("Parquet file"),
-    PARQUET_READER("Parquet reader");
+    PARQUET_READER("Parquet reader"),
+    MEMORY_BUDGET("memory budget");
 
     private final String noun;
 
@@ -44,7 +45,7 @@ final class Handle {
     void free() {
       if (LIVE.remove(this)) {
         clear();
-        Native.release(kind.ordinal(), pointer);
+        Native.release(pointer);
       }
     }
   }

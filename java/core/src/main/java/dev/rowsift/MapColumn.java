@@ -11,7 +11,7 @@ public final class MapColumn extends RepeatedColumn {
     values = entry[1];
   }
 
-  /** Returns the keys of all maps, back to back. */
+  /** Returns the keys of all maps, back to back. A key is null where the file stores a null. */
   public Column keys() {
     return keys;
   }

@@ -11,11 +11,11 @@ import java.nio.file.NoSuchFileException;
  * <p>Signatures hold only primitives and {@code java.*} types, so that they survive shading. A
  * {@code long} handle must come from a {@link Handle} that stays acquired for the whole call. A
  * {@code source} argument keeps that {@link SourceAdapter} reachable, since the library holds it
- * weakly.
+ * weakly. The library trusts the bounds that it is given for an array {@code out}.
  */
 final class Native {
   /** A library is used only if it has the same number. Raise it with any change here. */
-  private static final int PROTOCOL = 1;
+  private static final int PROTOCOL = 5;
 
   private static final int INVALID_ARGUMENT = 1;
   private static final int CORRUPT = 2;
@@ -37,10 +37,6 @@ final class Native {
   /** Called by the library to throw its errors. {@code source} is that of the call, or null. */
   static void raise(int kind, byte[] utf8, Object source) throws IOException {
     Throwable cause = kind == IO && source != null ? ((SourceAdapter) source).failure : null;
-    if (cause instanceof Error) {
-      // As an IOException, running out of memory could pass for a bad file and be ignored.
-      throw (Error) cause;
-    }
     String message = new String(utf8, StandardCharsets.UTF_8);
     switch (kind) {
       case INVALID_ARGUMENT:
@@ -60,6 +56,16 @@ final class Native {
     }
   }
 
+  /** Called by the library, so that running out of heap is the JVM's own error. */
+  static byte[] newBytes(int length) {
+    return new byte[length];
+  }
+
+  /** As {@link #newBytes}. */
+  static long[] newLongs(int length) {
+    return new long[length];
+  }
+
   private static native int protocol();
 
   static native byte[] version();
@@ -68,11 +74,14 @@ final class Native {
 
   static native byte[] kernelName();
 
-  static native void release(int kind, long handle);
+  static native void release(long handle);
 
-  /** Returns the number of ranges, whether or not they fit. */
-  static native long bitmapToRanges(byte[] bytes, int offset, int length, int format, long[] out)
-      throws IOException;
+  /**
+   * Returns the number of ranges, whether or not they fit. The library works in {@code out} itself,
+   * so no other thread may be able to write to it meanwhile.
+   */
+  static native long bitmapToRanges(
+      byte[] bytes, int offset, int length, int format, long[] out, int room) throws IOException;
 
   static native long selectionFromBitmap(byte[] bytes, int offset, int length, int format)
       throws IOException;
@@ -95,15 +104,17 @@ final class Native {
 
   static native long walkOpen(long selection);
 
-  static native int walkPositions(long reader, long[] out, int offset, int length);
+  /** {@code isPrivate} says that no other thread can write to {@code out}, which saves a copy. */
+  static native int walkPositions(
+      long reader, long[] out, int offset, int length, boolean isPrivate);
 
-  static native int walkRanges(long reader, long[] out, int offset, int length);
+  static native int walkRanges(long reader, long[] out, int offset, int length, boolean isPrivate);
 
   static native long walkSkip(long reader, long count);
 
   static native void walkSeek(long reader, long position);
 
-  static native int walkWindowOffsets(long reader, long start, int length, int[] out);
+  static native int walkWindowOffsets(long reader, long start, int length, int[] out, int room);
 
   static native int walkWindowMask(long reader, long start, int length, long[] out);
 
@@ -111,9 +122,11 @@ final class Native {
 
   static native long fileOpenBytes(byte[] bytes) throws IOException;
 
-  static native long fileOpenSource(Object source, long size, byte[] footer) throws IOException;
+  static native long fileOpenSource(Object source, long size, boolean local, byte[] footer)
+      throws IOException;
 
-  static native long fileWithSource(long file, Object source, long size) throws IOException;
+  static native long fileWithSource(long file, Object source, long size, boolean local)
+      throws IOException;
 
   static native long fileRows(long file);
 
@@ -124,7 +137,14 @@ final class Native {
   static native byte[] fileMetadata(long file, byte[] key);
 
   static native long readerOpen(
-      long file, Object source, long size, long include, long exclude, byte[] options)
+      long file,
+      Object source,
+      long size,
+      boolean local,
+      long include,
+      long exclude,
+      byte[] options,
+      long budget)
       throws IOException;
 
   static native byte[] readerSchema(long reader);
@@ -132,7 +152,7 @@ final class Native {
   /** Decodes a batch and returns its rows, or 0. {@link BatchStorage} describes the shape. */
   static native int readerDecode(long reader, Object source, long[] shape) throws IOException;
 
-  /** Copies out the decoded batch. Each array must hold the bytes that the shape gave for it. */
+  /** Copies out the decoded batch. Each array must be of the type that its buffer has. */
   static native void readerCopy(long reader, Object[] arrays);
 
   static native long readerSkip(long reader, Object source, long rows) throws IOException;
@@ -145,6 +165,10 @@ final class Native {
 
   /** Returns the address of a stream struct that lives as long as the reader's handle. */
   static native long readerExport(long reader, Object source) throws IOException;
+
+  static native long budgetNew(long bytes);
+
+  static native long budgetBytes(long budget, boolean atPeak);
 
   static native void requestPut(long address, byte[] bytes, int offset, int length);
 

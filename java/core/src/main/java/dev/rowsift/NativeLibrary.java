@@ -1,57 +1,87 @@
 package dev.rowsift;
 
-import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
-import java.util.concurrent.TimeUnit;
 
 /**
- * Loads the native library on first use, and remembers why that failed.
+ * Loads the native library on first use, and again on later uses until that works.
  *
- * <p>A JVM lets only one class loader have a given file, so each extracts a copy under a name of
- * its own, and deletes it as soon as it is loaded.
+ * <p>It has no static initializer, for the reason that {@link FirstUse} gives. It reads and writes
+ * through {@code java.io}, since an interrupt closes the streams of {@code Files} on Java 8.
  */
 final class NativeLibrary {
   private static final String PATH_PROPERTY = "rowsift.library.path";
   private static final String DIRECTORY_PROPERTY = "rowsift.tmpdir";
-  private static final String COPY_PREFIX = "rowsift-";
-  private static final String FILE_NAME = System.mapLibraryName("rowsift");
+  private static final long PAUSE_NANOS = 1_000_000_000;
 
-  /** Null once the library is loaded. */
-  static final UnsatisfiedLinkError FAILURE = tryLoad();
+  private static volatile boolean loaded;
+
+  /**
+   * Why the system last refused to run a copy, with the settings and the time of that try. Writing
+   * a copy takes milliseconds, and a host may ask once for each file that it reads.
+   */
+  private static UnsatisfiedLinkError refusal;
+
+  private static String refusedSettings;
+  private static long refusedAt;
 
   private NativeLibrary() {}
 
   /** Call before any native that takes no handle. */
   static void require() {
-    if (FAILURE != null) {
-      throw failure(FAILURE.getMessage(), FAILURE.getCause());
+    UnsatisfiedLinkError failure = tryLoad();
+    if (failure != null) {
+      throw failure(failure.getMessage(), failure.getCause());
     }
   }
 
-  private static UnsatisfiedLinkError tryLoad() {
+  /** Returns null once the library is loaded. Running out of stack or heap is thrown. */
+  static UnsatisfiedLinkError tryLoad() {
+    return loaded ? null : tryLoadAlone();
+  }
+
+  private static synchronized UnsatisfiedLinkError tryLoadAlone() {
+    if (loaded) {
+      return null;
+    }
     try {
+      if (refusal != null
+          && System.nanoTime() - refusedAt < PAUSE_NANOS
+          && settings().equals(refusedSettings)) {
+        return refusal;
+      }
+      FirstUse.checkRoom();
+      FirstUse.initializeClasses();
       String path = System.getProperty(PATH_PROPERTY, "");
       if (path.isEmpty()) {
         loadFromJar();
       } else {
         loadFromPath(Paths.get(path).toAbsolutePath());
       }
+      loaded = true;
       return null;
     } catch (UnsatisfiedLinkError e) {
       return e;
-    } catch (IOException | RuntimeException | LinkageError e) {
+    } catch (IOException | ClassNotFoundException | RuntimeException | LinkageError e) {
       return failure("rowsift cannot load its native library: " + e, e);
     }
   }
 
+  private static String settings() {
+    return System.getProperty(PATH_PROPERTY) + '\0' + directory();
+  }
+
+  private static String directory() {
+    String name = System.getProperty(DIRECTORY_PROPERTY, "");
+    return name.isEmpty() ? System.getProperty("java.io.tmpdir") : name;
+  }
+
   private static void loadFromJar() throws IOException {
     // Relative to this class, so that it moves with the package when the jar is shaded.
-    String resource = "native/" + Platform.current() + "/" + FILE_NAME;
+    String resource = "native/" + Platform.current() + "/" + System.mapLibraryName("rowsift");
     try (InputStream library = NativeLibrary.class.getResourceAsStream(resource)) {
       if (library == null) {
         throw failure(
@@ -66,88 +96,42 @@ final class NativeLibrary {
 
   private static void loadFromPath(Path path) throws IOException {
     try {
-      load(path);
+      if (LibraryFiles.loadUnlessTaken(path)) {
+        return;
+      }
     } catch (UnsatisfiedLinkError e) {
-      if (!String.valueOf(e.getMessage()).contains("another classloader")) {
-        throw failure(
-            String.format(
-                "rowsift cannot load %s, which -D%s names: %s",
-                path, PATH_PROPERTY, e.getMessage()),
-            e);
-      }
-      try (InputStream library = Files.newInputStream(path)) {
-        loadCopy(library);
-      }
+      throw failure(
+          String.format(
+              "rowsift cannot load %s, which -D%s names: %s", path, PATH_PROPERTY, e.getMessage()),
+          e);
+    }
+    try (InputStream library = new FileInputStream(path.toFile())) {
+      loadCopy(library);
     }
   }
 
   private static void loadCopy(InputStream library) {
-    String name = System.getProperty(DIRECTORY_PROPERTY, "");
-    Path directory =
-        Paths.get(name.isEmpty() ? System.getProperty("java.io.tmpdir") : name).toAbsolutePath();
-    Path copy = null;
+    Path directory = Paths.get(directory()).toAbsolutePath();
     try {
-      if (!Files.isDirectory(directory)) {
-        Files.createDirectories(directory);
-      }
-      // Only its owner can write to a temporary file, so nobody can swap the code before it loads.
-      copy = Files.createTempFile(directory, COPY_PREFIX, "-" + FILE_NAME);
-      write(library, copy);
-      load(copy);
-    } catch (IOException | UnsatisfiedLinkError e) {
-      throw failure(
-          String.format(
-              "rowsift cannot run its native library from %s: %s. If that directory is full,"
-                  + " read-only or mounted noexec, set -D%s to another, or -D%s to an installed"
-                  + " library",
-              directory, e, DIRECTORY_PROPERTY, PATH_PROPERTY),
-          e);
-    } finally {
-      if (copy != null && !copy.toFile().delete()) {
-        deleteOldCopies(directory.toFile());
-      }
+      LibraryFiles.loadCopy(library, directory);
+    } catch (IOException e) {
+      throw cannotRunFrom(directory, e);
+    } catch (UnsatisfiedLinkError e) {
+      refusal = cannotRunFrom(directory, e);
+      refusedSettings = settings();
+      refusedAt = System.nanoTime();
+      throw refusal;
     }
   }
 
-  private static void write(InputStream library, Path copy) throws IOException {
-    try (OutputStream out = Files.newOutputStream(copy)) {
-      byte[] chunk = new byte[64 * 1024];
-      for (int length = library.read(chunk); length >= 0; length = library.read(chunk)) {
-        out.write(chunk, 0, length);
-      }
-    }
-  }
-
-  private static void load(Path path) {
-    try {
-      Native.loadRowsiftLibrary(path.toString());
-    } catch (RuntimeException e) {
-      // Java 8 has no IllegalCallerException to catch.
-      if (!e.getClass().getSimpleName().equals("IllegalCallerException")) {
-        throw e;
-      }
-      throw new IllegalStateException(
-          e.getMessage()
-              + "; start the JVM with --enable-native-access= and the name of rowsift's module, or"
-              + " ALL-UNNAMED if its jar is on the class path",
-          e);
-    }
-  }
-
-  /**
-   * Windows cannot delete a loaded library, so each JVM there deletes those of JVMs that have
-   * ended. A recent copy may be one that another JVM is about to load.
-   */
-  static void deleteOldCopies(File directory) {
-    long recent = System.currentTimeMillis() - TimeUnit.MINUTES.toMillis(5);
-    File[] copies =
-        directory.listFiles(
-            (parent, name) -> name.startsWith(COPY_PREFIX) && name.endsWith("-" + FILE_NAME));
-    for (File copy : copies == null ? new File[0] : copies) {
-      if (copy.lastModified() < recent) {
-        copy.delete();
-      }
-    }
+  private static UnsatisfiedLinkError cannotRunFrom(Path directory, Throwable cause) {
+    return failure(
+        String.format(
+            "rowsift cannot run its native library from %s: %s. If that directory is full,"
+                + " read-only or mounted noexec, set -D%s to another, or -D%s to an installed"
+                + " library",
+            directory, cause, DIRECTORY_PROPERTY, PATH_PROPERTY),
+        cause);
   }
 
   private static UnsatisfiedLinkError failure(String message, Throwable cause) {

@@ -25,12 +25,15 @@ public final class ParquetFile implements AutoCloseable {
   private final ByteSource source;
 
   private final long size;
+  private final boolean local;
   private volatile List<Field> schema;
+  private volatile List<RowGroup> rowGroups;
 
-  private ParquetFile(long pointer, ByteSource source, long size) {
+  private ParquetFile(long pointer, ByteSource source, long size, boolean local) {
     handle = new Handle(Handle.Kind.FILE, pointer);
     this.source = source;
     this.size = size;
+    this.local = local;
   }
 
   /**
@@ -44,14 +47,15 @@ public final class ParquetFile implements AutoCloseable {
       throw new IllegalArgumentException(
           path.toUri() + " is not in the default file system; open it as a ByteSource");
     }
-    byte[] name = path.toAbsolutePath().toFile().getPath().getBytes(StandardCharsets.UTF_8);
-    return new ParquetFile(Native.fileOpenPath(name), null, 0);
+    byte[] name = FileNames.bytesOf(path.toAbsolutePath());
+    return new ParquetFile(Native.fileOpenPath(name), null, 0, true);
   }
 
   /** Opens a copy of a whole file. */
   public static ParquetFile open(byte[] bytes) throws IOException {
     NativeLibrary.require();
-    return new ParquetFile(Native.fileOpenBytes(Objects.requireNonNull(bytes, "bytes")), null, 0);
+    long pointer = Native.fileOpenBytes(Objects.requireNonNull(bytes, "bytes"));
+    return new ParquetFile(pointer, null, 0, true);
   }
 
   /** Opens a file of the host's own file system, and reads its footer from there. */
@@ -71,8 +75,9 @@ public final class ParquetFile implements AutoCloseable {
   private static ParquetFile openSource(ByteSource source, byte[] footer) throws IOException {
     NativeLibrary.require();
     long size = sizeOf(source);
-    long pointer = Native.fileOpenSource(new SourceAdapter(source), size, footer);
-    return new ParquetFile(pointer, source, size);
+    boolean local = source.isLocal();
+    long pointer = Native.fileOpenSource(new SourceAdapter(source), size, local, footer);
+    return new ParquetFile(pointer, source, size, local);
   }
 
   private static long sizeOf(ByteSource source) throws IOException {
@@ -85,10 +90,11 @@ public final class ParquetFile implements AutoCloseable {
    */
   public ParquetFile withSource(ByteSource other) throws IOException {
     long otherSize = sizeOf(other);
+    boolean otherLocal = other.isLocal();
     long pointer = handle.acquire();
     try {
-      long shared = Native.fileWithSource(pointer, new SourceAdapter(other), otherSize);
-      return new ParquetFile(shared, other, otherSize);
+      long shared = Native.fileWithSource(pointer, new SourceAdapter(other), otherSize, otherLocal);
+      return new ParquetFile(shared, other, otherSize, otherLocal);
     } finally {
       handle.release();
     }
@@ -106,13 +112,18 @@ public final class ParquetFile implements AutoCloseable {
 
   /** Returns the row groups, in the order of their rows. */
   public List<RowGroup> rowGroups() {
-    long[] numbers;
     long pointer = handle.acquire();
     try {
-      numbers = Native.fileRowGroups(pointer);
+      if (rowGroups == null) {
+        rowGroups = rowGroups(Native.fileRowGroups(pointer));
+      }
+      return rowGroups;
     } finally {
       handle.release();
     }
+  }
+
+  private static List<RowGroup> rowGroups(long[] numbers) {
     List<RowGroup> groups = new ArrayList<>(numbers.length / 4);
     for (int i = 0; i < numbers.length; i += 4) {
       groups.add(new RowGroup(numbers[i], numbers[i + 1], numbers[i + 2], numbers[i + 3]));
@@ -125,7 +136,7 @@ public final class ParquetFile implements AutoCloseable {
     long pointer = handle.acquire();
     try {
       if (schema == null) {
-        schema = Field.decode(ByteBuffer.wrap(Native.fileSchema(pointer)));
+        schema = FieldList.decode(ByteBuffer.wrap(Native.fileSchema(pointer)));
       }
       return schema;
     } finally {
@@ -155,11 +166,19 @@ public final class ParquetFile implements AutoCloseable {
   public ParquetReader reader(Selection include, Selection exclude, ParquetOptions options)
       throws IOException {
     byte[] encoded = options.encode();
+    Handle budget = options.budgetHandle();
     long included = acquire(include);
     try {
       long excluded = acquire(exclude);
       try {
-        return reader(included, excluded, encoded);
+        long shared = budget == null ? 0 : budget.acquire();
+        try {
+          return reader(included, excluded, encoded, shared);
+        } finally {
+          if (budget != null) {
+            budget.release();
+          }
+        }
       } finally {
         release(exclude);
       }
@@ -168,11 +187,13 @@ public final class ParquetFile implements AutoCloseable {
     }
   }
 
-  private ParquetReader reader(long include, long exclude, byte[] options) throws IOException {
+  private ParquetReader reader(long include, long exclude, byte[] options, long budget)
+      throws IOException {
     SourceAdapter adapter = source == null ? null : new SourceAdapter(source);
     long pointer = handle.acquire();
     try {
-      long reader = Native.readerOpen(pointer, adapter, size, include, exclude, options);
+      long reader =
+          Native.readerOpen(pointer, adapter, size, local, include, exclude, options, budget);
       return new ParquetReader(reader, adapter);
     } finally {
       handle.release();

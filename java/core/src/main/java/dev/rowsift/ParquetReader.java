@@ -10,22 +10,33 @@ import java.util.function.LongFunction;
 /**
  * The selected rows of a {@link ParquetFile}, in ascending order.
  *
- * <p>An {@link IllegalArgumentException} leaves the reader as it was. Any other failure repeats on
- * its later calls, and touches no other reader.
+ * <p>An {@link IllegalArgumentException} leaves the reader as it was. Any other failure, an {@link
+ * Error} included, repeats on its later calls. Other readers go on for as long as their sources do.
  */
 public final class ParquetReader implements AutoCloseable {
   private final Handle handle;
   private final SourceAdapter source;
-  private final List<Field> schema;
+  private final FieldList schema;
 
   /** The arrays of the batch that was closed last. */
   private final AtomicReference<BatchStorage> spare = new AtomicReference<>();
 
+  /** The latest dictionary of each field, parents first. Null once the reader is closed. */
+  private volatile BinaryColumn[] dictionaries;
+
+  /** It can strike between any two steps, such as after rows have left the library. */
+  private volatile Error error;
+
   ParquetReader(long pointer, SourceAdapter source) {
     handle = new Handle(Handle.Kind.PARQUET_READER, pointer);
     this.source = source;
+    long acquired = handle.acquireExclusive();
     try {
-      schema = Field.decode(ByteBuffer.wrap(Native.readerSchema(handle.acquireExclusive())));
+      schema = FieldList.decode(ByteBuffer.wrap(Native.readerSchema(acquired)));
+      dictionaries = new BinaryColumn[BatchStorage.count(schema)];
+    } catch (RuntimeException | Error e) {
+      handle.close();
+      throw e;
     } finally {
       handle.release();
     }
@@ -42,6 +53,18 @@ public final class ParquetReader implements AutoCloseable {
    * Close each before asking for the next, and the reader allocates no more arrays.
    */
   public Batch next() throws IOException {
+    checkNoError();
+    try {
+      return nextBatch();
+    } catch (Error e) {
+      error = e;
+      throw e;
+    }
+  }
+
+  private Batch nextBatch() throws IOException {
+    // Before the handle, which closes first.
+    BinaryColumn[] known = dictionaries;
     long pointer = handle.acquireExclusive();
     try {
       BatchStorage storage = spare.getAndSet(null);
@@ -53,7 +76,7 @@ public final class ParquetReader implements AutoCloseable {
         return null;
       }
       // Whatever can run out of heap comes before the copy, which marks the rows as delivered.
-      Batch batch = new Batch(rows, schema, storage.prepare(schema), storage, spare);
+      Batch batch = new Batch(rows, schema, storage.prepare(schema, known), storage, spare);
       Native.readerCopy(pointer, storage.arrays);
       return batch;
     } finally {
@@ -64,17 +87,24 @@ public final class ParquetReader implements AutoCloseable {
   /** Passes {@code rows} selected rows, and returns how many: fewer only at the end. */
   public long skip(long rows) throws IOException {
     Arguments.notNegative(rows, "the number of rows");
-    long pointer = handle.acquireExclusive();
+    checkNoError();
     try {
-      return Native.readerSkip(pointer, source, rows);
-    } finally {
-      handle.release();
+      long pointer = handle.acquireExclusive();
+      try {
+        return Native.readerSkip(pointer, source, rows);
+      } finally {
+        handle.release();
+      }
+    } catch (Error e) {
+      error = e;
+      throw e;
     }
   }
 
   /** Changes the most rows in a batch, from the next one on. */
   public void setBatchSize(int rows) {
     Arguments.positive(rows, "the batch size");
+    checkNoError();
     long pointer = handle.acquireExclusive();
     try {
       Native.readerSetBatchSize(pointer, rows);
@@ -95,11 +125,17 @@ public final class ParquetReader implements AutoCloseable {
 
   /** Returns what a counter will be once every row is read. It reads only offset indexes. */
   public long estimate(Counter counter) throws IOException {
-    long pointer = handle.acquireExclusive();
+    checkNoError();
     try {
-      return Native.readerEstimate(pointer, source, counter.ordinal());
-    } finally {
-      handle.release();
+      long pointer = handle.acquireExclusive();
+      try {
+        return Native.readerEstimate(pointer, source, counter.ordinal());
+      } finally {
+        handle.release();
+      }
+    } catch (Error e) {
+      error = e;
+      throw e;
     }
   }
 
@@ -120,16 +156,33 @@ public final class ParquetReader implements AutoCloseable {
     long pointer = handle.acquireExclusive();
     try {
       close();
+      if (error != null) {
+        throw error;
+      }
+      if (source != null) {
+        source.exported = true;
+      }
       return importer.apply(Native.readerExport(pointer, source));
     } finally {
       handle.release();
     }
   }
 
-  /** Stops any decoding threads and frees the native memory. Batches stay readable. */
+  private void checkNoError() {
+    if (error != null) {
+      handle.checkOpen();
+      throw error;
+    }
+  }
+
+  /**
+   * Frees the native memory, after waiting for any decoding threads to finish the pages that they
+   * are on. Batches stay readable.
+   */
   @Override
   public void close() {
     handle.close();
     spare.set(null);
+    dictionaries = null;
   }
 }

@@ -1,9 +1,11 @@
 package dev.rowsift;
 
 import java.io.BufferedReader;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Locale;
@@ -45,7 +47,10 @@ final class Platform {
 
   /** Asks which C library this process runs on; a machine can have both installed. */
   private static boolean usesMusl(Path maps) {
-    try (BufferedReader lines = Files.newBufferedReader(maps, StandardCharsets.ISO_8859_1)) {
+    // Unlike the streams of Files on Java 8, this one also reads for an interrupted thread.
+    try (InputStream in = new FileInputStream(maps.toFile())) {
+      BufferedReader lines =
+          new BufferedReader(new InputStreamReader(in, StandardCharsets.ISO_8859_1));
       for (String line = lines.readLine(); line != null; line = lines.readLine()) {
         if (line.contains("/ld-musl-") || line.contains("/libc.musl-")) {
           return true;

@@ -17,10 +17,9 @@ import java.util.RandomAccess;
  * allocating the array can cost more than filling it. A list holds no native memory.
  */
 public final class RangeList extends AbstractList<Range> implements RandomAccess {
-  private static final long[] NONE = {};
   private static final int MAX_RANGES = (Integer.MAX_VALUE - 8) / 2;
 
-  private long[] bounds = NONE;
+  private long[] bounds = {};
   private int size;
 
   /** Creates an empty list. */
@@ -31,7 +30,7 @@ public final class RangeList extends AbstractList<Range> implements RandomAccess
     RangeList list = new RangeList();
     list.bounds = new long[64];
     while (true) {
-      list.size += reader.nextRanges(list.bounds, list.size);
+      list.size += reader.nextRanges(list.bounds, list.size, true);
       if (2 * list.size < list.bounds.length) {
         return list;
       }
@@ -60,14 +59,25 @@ public final class RangeList extends AbstractList<Range> implements RandomAccess
     return load(bitmap.array(), 0, bitmap.size(), format);
   }
 
-  private RangeList load(byte[] bitmap, int offset, int length, BitmapFormat format)
+  /** The library works in the array itself, so the lock keeps a racing load from changing it. */
+  private synchronized RangeList load(byte[] bitmap, int offset, int length, BitmapFormat format)
       throws IOException {
     NativeLibrary.require();
     modCount++;
     size = 0;
+    if (format == BitmapFormat.ROARING32 && length <= SmallBitmap.MAX_BYTES) {
+      if (bounds.length < length) {
+        bounds = new long[length + length % 2];
+      }
+      int count = SmallBitmap.toRanges(bitmap, offset, length, bounds);
+      if (count != SmallBitmap.DECLINED) {
+        size = count;
+        return this;
+      }
+    }
     while (true) {
       long[] out = bounds;
-      long count = Native.bitmapToRanges(bitmap, offset, length, format.code, out);
+      long count = Native.bitmapToRanges(bitmap, offset, length, format.code, out, out.length);
       if (count <= out.length / 2) {
         size = (int) count;
         splitAtSignBit();

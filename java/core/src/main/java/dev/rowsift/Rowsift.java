@@ -6,21 +6,22 @@ import java.util.Optional;
 /**
  * The native library as a whole.
  *
- * <p>It loads on first use. If it cannot, every factory method throws {@link UnsatisfiedLinkError}.
- * Two system properties steer the loading: {@code rowsift.library.path} names a library file to use
- * instead of the one in the jar, and {@code rowsift.tmpdir} names the directory to extract into.
+ * <p>It loads on first use. If it cannot, every factory method throws {@link UnsatisfiedLinkError},
+ * and a later use tries again. Two system properties steer the loading: {@code
+ * rowsift.library.path} names a library file to use instead of the one in the jar, and {@code
+ * rowsift.tmpdir} names the directory to extract into.
  */
 public final class Rowsift {
   private Rowsift() {}
 
   /** Loads the library if need be, and says whether it is usable. */
   public static boolean isAvailable() {
-    return NativeLibrary.FAILURE == null;
+    return NativeLibrary.tryLoad() == null;
   }
 
   /** Loads the library if need be, and returns why that failed, with what to do about it. */
   public static Optional<Throwable> loadFailure() {
-    return Optional.ofNullable(NativeLibrary.FAILURE);
+    return Optional.ofNullable(NativeLibrary.tryLoad());
   }
 
   /** Returns the version of the library, such as {@code 1.2.3}. */
@@ -29,7 +30,10 @@ public final class Rowsift {
     return new String(Native.version(), StandardCharsets.UTF_8);
   }
 
-  /** Returns the vector kernels in use: {@code scalar} or {@code avx2}. */
+  /**
+   * Returns the vector kernels in use: {@code avx512}, {@code avx2}, {@code avx2-nopext}, {@code
+   * neon} or {@code scalar}. A later release may add names.
+   */
   public static String kernelName() {
     NativeLibrary.require();
     return new String(Native.kernelName(), StandardCharsets.UTF_8);

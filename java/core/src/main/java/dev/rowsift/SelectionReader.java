@@ -25,6 +25,9 @@ public final class SelectionReader implements PrimitiveIterator.OfLong, AutoClos
   private int index;
   private int limit;
 
+  /** Struck after ranges may have left the library, so going on could lose them. */
+  private Error error;
+
   SelectionReader(long pointer) {
     handle = new Handle(Handle.Kind.SELECTION_READER, pointer);
   }
@@ -55,7 +58,7 @@ public final class SelectionReader implements PrimitiveIterator.OfLong, AutoClos
       // Two sizes only: an array for each doubling would cost a short walk more than its reads.
       buffer = new long[wanted <= 2 * LEAST_FILL ? 2 * LEAST_FILL : MOST_FILL];
     }
-    int count = read(buffer, 0, wanted);
+    int count = read(buffer, 0, wanted, true);
     limit = count;
     return count > 0;
   }
@@ -72,14 +75,15 @@ public final class SelectionReader implements PrimitiveIterator.OfLong, AutoClos
    */
   public int nextPositions(long[] out, int offset, int length) {
     Arguments.checkSlice(out.length, offset, length);
-    return read(out, offset, Arguments.positive(length, "the room for positions"));
+    return read(out, offset, Arguments.positive(length, "the room for positions"), false);
   }
 
-  private int read(long[] out, int offset, int length) {
-    long pointer = handle.acquireExclusive();
+  /** The buffer is private: only the library writes to it, in a call that has the handle alone. */
+  private int read(long[] out, int offset, int length, boolean isPrivate) {
+    long pointer = acquire();
     try {
       dropBuffer(pointer);
-      return Native.walkPositions(pointer, out, offset, length);
+      return Native.walkPositions(pointer, out, offset, length, isPrivate);
     } finally {
       handle.release();
     }
@@ -95,24 +99,31 @@ public final class SelectionReader implements PrimitiveIterator.OfLong, AutoClos
    */
   public int nextRanges(long[] bounds) {
     Arguments.positive(bounds.length / 2, "the room for ranges");
-    return nextRanges(bounds, 0);
+    return nextRanges(bounds, 0, false);
   }
 
-  /** Leaves the first {@code from} ranges in {@code bounds} as they are. */
-  int nextRanges(long[] bounds, int from) {
+  /**
+   * Leaves the first {@code from} ranges in {@code bounds} as they are. {@code isPrivate} says that
+   * no other thread has the array.
+   */
+  int nextRanges(long[] bounds, int from, boolean isPrivate) {
     int room = bounds.length / 2;
-    long pointer = handle.acquireExclusive();
+    Arguments.checkSlice(room, from, 0);
+    long pointer = acquire();
     try {
       dropBuffer(pointer);
-      int to = from + Native.walkRanges(pointer, bounds, 2 * from, 2 * (room - from));
+      int to = from + Native.walkRanges(pointer, bounds, 2 * from, 2 * (room - from), isPrivate);
       int last = RangeList.findSignChange(bounds, from, to);
       if (last >= 0) {
         bounds[last] = Long.MAX_VALUE;
         Native.walkSeek(pointer, Long.MIN_VALUE);
         to = last / 2 + 1;
-        to += Native.walkRanges(pointer, bounds, 2 * to, 2 * (room - to));
+        to += Native.walkRanges(pointer, bounds, 2 * to, 2 * (room - to), isPrivate);
       }
       return to - from;
+    } catch (Error e) {
+      error = e;
+      throw e;
     } finally {
       handle.release();
     }
@@ -125,14 +136,17 @@ public final class SelectionReader implements PrimitiveIterator.OfLong, AutoClos
       index += (int) count;
       return count;
     }
-    long pointer = handle.acquireExclusive();
+    long pointer = acquire();
     try {
-      index = limit;
       if (count == buffered) {
+        index = limit;
         return count;
       }
-      dropBuffer(pointer);
-      return buffered + Native.walkSkip(pointer, count - buffered);
+      // The buffer goes last, so that a stack overflow leaves the reader where it was.
+      long skipped = Native.walkSkip(pointer, count - buffered);
+      index = 0;
+      limit = 0;
+      return buffered + skipped;
     } finally {
       handle.release();
     }
@@ -146,11 +160,11 @@ public final class SelectionReader implements PrimitiveIterator.OfLong, AutoClos
       index = findInBuffer(position);
       return;
     }
-    long pointer = handle.acquireExclusive();
+    long pointer = acquire();
     try {
+      Native.walkSeek(pointer, position);
       index = 0;
       limit = 0;
-      Native.walkSeek(pointer, position);
     } finally {
       handle.release();
     }
@@ -180,10 +194,10 @@ public final class SelectionReader implements PrimitiveIterator.OfLong, AutoClos
   public int windowOffsets(long start, int length, int[] offsets) {
     int room = offsets.length;
     Arguments.notNegative(length, "the length");
-    long pointer = handle.acquireExclusive();
+    long pointer = acquire();
     try {
       dropBuffer(pointer);
-      int count = Native.walkWindowOffsets(pointer, start, length, offsets);
+      int count = Native.walkWindowOffsets(pointer, start, length, offsets, room);
       if (count > room) {
         throw new IllegalArgumentException(
             "the window has " + count + " positions, and there is room for " + room);
@@ -207,13 +221,21 @@ public final class SelectionReader implements PrimitiveIterator.OfLong, AutoClos
       throw new IllegalArgumentException(
           "a mask of " + length + " rows needs " + words + " longs, not " + mask.length);
     }
-    long pointer = handle.acquireExclusive();
+    long pointer = acquire();
     try {
       dropBuffer(pointer);
       return Native.walkWindowMask(pointer, start, length, mask);
     } finally {
       handle.release();
     }
+  }
+
+  private long acquire() {
+    if (error != null) {
+      handle.checkOpen();
+      throw error;
+    }
+    return handle.acquireExclusive();
   }
 
   /** Brings the native reader back to the first position that was not handed out. */

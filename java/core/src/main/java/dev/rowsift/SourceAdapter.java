@@ -20,6 +20,9 @@ final class SourceAdapter {
     boolean ended;
   }
 
+  /** The library copies the words several times, and the caller gets the whole as a cause. */
+  private static final int LONGEST_TEXT = 16 * 1024;
+
   private final ByteSource source;
 
   /** The array that streams are read through, while no request is using it. */
@@ -28,21 +31,45 @@ final class SourceAdapter {
   /** What the source last threw, or null. */
   volatile Throwable failure;
 
+  /**
+   * Whether an Arrow stream reads through it, whose consumer can be told of a failure in words
+   * only.
+   */
+  volatile boolean exported;
+
   SourceAdapter(ByteSource source) {
     this.source = Objects.requireNonNull(source, "source");
   }
 
+  /** Called by the library for the argument of {@link #readForRowsift}. */
+  static long[] newLongs(int length) {
+    return new long[length];
+  }
+
   /**
    * Called by the library with a file offset, a length and an address for each range. Returns null,
-   * or the failure in words.
+   * or the failure in words. An {@link Error} passes through the library to its caller: as an
+   * {@link IOException}, running out of memory could pass for a bad file and be ignored.
    */
   byte[] readForRowsift(long[] ranges) {
     try {
       read(ranges);
       return null;
     } catch (Throwable thrown) {
+      if (thrown instanceof Error && !exported) {
+        throw (Error) thrown;
+      }
       failure = thrown;
-      return thrown.toString().getBytes(StandardCharsets.UTF_8);
+      return describe(thrown).getBytes(StandardCharsets.UTF_8);
+    }
+  }
+
+  private static String describe(Throwable thrown) {
+    try {
+      String text = thrown.toString();
+      return text.substring(0, Math.min(text.length(), LONGEST_TEXT));
+    } catch (Exception mute) {
+      return thrown.getClass().getName();
     }
   }
 

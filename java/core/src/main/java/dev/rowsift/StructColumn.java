@@ -20,6 +20,6 @@ public final class StructColumn extends Column {
    * @throws IllegalArgumentException if there is none
    */
   public Column child(String name) {
-    return children[Field.indexOf(field().children(), name)];
+    return children[field().indexOfChild(name)];
   }
 }

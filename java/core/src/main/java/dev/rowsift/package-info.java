@@ -10,10 +10,12 @@
  *
  * <ul>
  *   <li>A position is an <b>unsigned</b> 64-bit number in a {@code long}. Ranges include both ends.
- *   <li>Whatever holds native memory is {@link java.lang.AutoCloseable}. Closing never blocks, may
- *       be repeated, may come from any thread and in any order; a call in progress finishes first,
- *       and later calls throw {@link java.lang.IllegalStateException}. What is never closed is
- *       freed after it has been garbage collected.
+ *   <li>Whatever holds native memory is {@link java.lang.AutoCloseable}. Closing may be repeated,
+ *       and may come from any thread and in any order. It does not wait for a call in progress:
+ *       that call finishes and frees the memory, and later calls throw {@link
+ *       java.lang.IllegalStateException}. Freeing a reader waits for its decoding threads to finish
+ *       the pages that they are on. What is never closed is freed after it has been garbage
+ *       collected.
  *   <li>Selections and files may be shared between threads. A reader is used by one thread at a
  *       time, which may be any thread.
  * </ul>

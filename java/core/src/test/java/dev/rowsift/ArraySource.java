@@ -13,6 +13,8 @@ final class ArraySource implements ByteSource {
   }
 
   volatile Hook hook = requests -> {};
+  volatile Runnable afterRead = () -> {};
+  volatile boolean local;
 
   private final byte[] bytes;
 
@@ -37,10 +39,16 @@ final class ArraySource implements ByteSource {
   }
 
   @Override
+  public boolean isLocal() {
+    return local;
+  }
+
+  @Override
   public void read(List<ReadRequest> requests) throws IOException {
     hook.beforeRead(requests);
     for (ReadRequest request : requests) {
       request.put(bytes, (int) request.offset(), request.length());
     }
+    afterRead.run();
   }
 }

@@ -6,10 +6,12 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -74,6 +76,29 @@ class ByteSourceTest {
     assertEquals(Collections.singleton(Thread.currentThread()), threads);
   }
 
+  /** The calls that it takes to read a whole file, which is then closed. */
+  private static long roundTrips(ParquetFile opened) throws IOException {
+    try (ParquetFile whole = opened;
+        ParquetReader rows = whole.reader(null, null, new ParquetOptions())) {
+      for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+        batch.close();
+      }
+      return rows.counter(Counter.ROUND_TRIPS);
+    }
+  }
+
+  @Test
+  void aLocalSourceIsReadAsAPathIs() throws IOException {
+    long ofPath = roundTrips(ParquetFile.open(Inputs.rows()));
+    assertTrue(roundTrips(ParquetFile.open(source)) < ofPath);
+    source.local = true;
+    assertEquals(ofPath, roundTrips(ParquetFile.open(source)));
+    assertEquals(ofPath, roundTrips(file.withSource(source)));
+    try (FileChannel channel = FileChannel.open(Inputs.rows())) {
+      assertEquals(ofPath, roundTrips(ParquetFile.open(ByteSource.of(channel))));
+    }
+  }
+
   @Test
   void theSourcesExceptionIsTheCauseAndRepeatsOnThatReaderAlone() throws IOException {
     IOException denied = new IOException("zugriff \0 verweigert 😀");
@@ -95,6 +120,42 @@ class ByteSourceTest {
           throw exhausted;
         };
     assertSame(exhausted, assertThrows(Error.class, reader::next));
+    assertSame(exhausted, assertThrows(Error.class, () -> ParquetFile.open(source)));
+
+    source.hook = requests -> {};
+    assertSame(exhausted, assertThrows(Error.class, reader::next));
+    assertSame(exhausted, assertThrows(Error.class, () -> reader.skip(1)));
+    assertSame(exhausted, assertThrows(Error.class, () -> reader.estimate(Counter.ROWS)));
+    assertSame(exhausted, assertThrows(Error.class, () -> reader.exportStream(at -> at)));
+  }
+
+  @Test
+  void anErrorWhileAFailureIsPutIntoWordsStaysThatError() {
+    Error exhausted = new StackOverflowError();
+    source.failWith(
+        new IOException() {
+          private static final long serialVersionUID = 1L;
+
+          @Override
+          public String toString() {
+            throw exhausted;
+          }
+        });
+    assertSame(exhausted, assertThrows(Error.class, reader::next));
+  }
+
+  @Test
+  void anInterruptedReaderLeavesASharedChannelOpen() throws IOException {
+    try (FileChannel channel = FileChannel.open(Inputs.rows());
+        ParquetFile shared = ParquetFile.open(ByteSource.of(channel));
+        ParquetReader cancelled = shared.reader(null, null, new ParquetOptions())) {
+      Thread.currentThread().interrupt();
+      Throwable cause = assertThrows(IOException.class, cancelled::next).getCause();
+      assertTrue(Thread.interrupted());
+      assertInstanceOf(InterruptedIOException.class, cause);
+      assertEquals(
+          Inputs.ROWS, Values.drain(shared.reader(null, null, new ParquetOptions())).size());
+    }
   }
 
   @Test

@@ -131,6 +131,12 @@ class ColumnsTest {
   }
 
   @Test
+  void aNullKeyOfAMapIsANullInItsKeys() throws IOException {
+    ParquetReader reader = open("null-key.parquet", new ParquetOptions());
+    assertEquals(Arrays.asList("[1=10, null=20]", "[3=30]"), Values.drain(reader));
+  }
+
+  @Test
   void aStringThatIsNotUtf8IsReadAsBinaryOnRequest() throws IOException {
     ParquetOptions text = new ParquetOptions().column("text");
     assertFails(CorruptDataException.class, "UTF-8", () -> oddValues(text));

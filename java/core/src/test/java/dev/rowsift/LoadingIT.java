@@ -8,19 +8,31 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.rowsift.host.ClassLoaders;
+import dev.rowsift.host.ManyJobs;
 import dev.rowsift.host.Probe;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringReader;
 import java.net.URISyntaxException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Arrays;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.jar.JarFile;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The packaged jar, in JVMs that are set up as hosts set theirs up. */
 class LoadingIT {
@@ -62,7 +74,7 @@ class LoadingIT {
       String version = jar.getManifest().getMainAttributes().getValue("Implementation-Version");
       assertEquals(version, Rowsift.version());
     }
-    assertTrue(Arrays.asList("scalar", "avx2").contains(Rowsift.kernelName()));
+    assertTrue(Rowsift.kernelName().matches("avx512|avx2|avx2-nopext|neon|scalar"));
   }
 
   @Test
@@ -117,6 +129,60 @@ class LoadingIT {
       Jvm jvm = new Jvm().with(source, "-cp", HOST, ClassLoaders.class.getName(), JAR, HOST);
       assertMentions("every job ran", jvm.run());
     }
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void classLoadersInTurnLeaveNoKeysCopiesThreadsOrHandles() throws Exception {
+    String counter = System.getProperty("rowsift.test.panicking");
+    String jobs = System.getProperty("rowsift.test.jobs", "60");
+    Jvm jvm = new Jvm().with("-cp", HOST, ManyJobs.class.getName(), JAR, HOST, counter, jobs);
+    Properties left = new Properties();
+    left.load(new StringReader(jvm.run()));
+    assertEquals("0", left.getProperty("keys"), left.toString());
+    // The JVM unloads a library some time after it has collected the class loader.
+    assertBetween(1, 10, left, "copies");
+    assertBetween(0, 10, left, "workers");
+    assertBetween(0, 10, left, "inheritedJobs");
+  }
+
+  private static void assertBetween(long least, long most, Properties figures, String name) {
+    long figure = Long.parseLong(figures.getProperty(name));
+    assertTrue(least <= figure && figure <= most, name + " in " + figures);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"interrupt", "directory", "stack", "small-stack", "heap"})
+  void aHardFirstUseDoesNotTurnTheLibraryOff(String hardship) throws Exception {
+    Jvm jvm = new Jvm().with("-Xmx16m", "-XX:+UseSerialGC");
+    jvm.with("-Drowsift.tmpdir=" + directory.resolve("copies"));
+    assertMentions("loaded", jvm.scenario(FirstUseScenario.class, hardship));
+  }
+
+  @Test
+  void everyStaticInitializerRunsWhileTheLibraryLoads() throws Exception {
+    Set<String> initialized = new TreeSet<>();
+    FirstUse.classes()
+        .forEach(type -> initialized.add(type.getName().replace('.', '/') + ".class"));
+    Set<String> withInitializer = new TreeSet<>();
+    try (FileSystem jar = FileSystems.newFileSystem(Paths.get(JAR), (ClassLoader) null);
+        DirectoryStream<Path> classes =
+            Files.newDirectoryStream(jar.getPath("/dev/rowsift"), "*.class")) {
+      for (Path file : classes) {
+        if (new String(Files.readAllBytes(file), UTF_8).contains("<clinit>")) {
+          withInitializer.add("dev/rowsift/" + file.getFileName());
+        }
+      }
+    }
+    assertEquals(withInitializer, initialized);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"C", "C.UTF-8"})
+  @EnabledOnOs(OS.LINUX)
+  void aFileOpensByTheBytesOfItsNameInAnyLocale(String locale) throws Exception {
+    Jvm jvm = new Jvm("env", "LC_ALL=" + locale);
+    assertMentions("opened", jvm.scenario(FileNameScenario.class, directory.toString()));
   }
 
   @Test

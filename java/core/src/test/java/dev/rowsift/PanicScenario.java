@@ -30,6 +30,8 @@ final class PanicScenario {
     NativeLibrary.require();
     behindEveryNative();
     insideASource();
+    inTheMiddleOfARead(1);
+    inTheMiddleOfARead(3);
     behindAnArrowCallback();
     asACountOfCrossings();
     assertEquals(0, Rowsift.liveNativeBytes());
@@ -62,6 +64,22 @@ final class PanicScenario {
     source.hook = requests -> armPanic();
     Throwable cause = assertThrows(IOException.class, () -> ParquetFile.open(source)).getCause();
     assertInstanceOf(InternalException.class, cause);
+  }
+
+  /** A panic that is armed once the requests are filled unwinds through the whole reader. */
+  private static void inTheMiddleOfARead(int threads) throws IOException {
+    ArraySource source = new ArraySource(Inputs.rows());
+    ParquetOptions options = new ParquetOptions().readAhead(0).threads(threads);
+    try (ParquetFile file = ParquetFile.open(source);
+        ParquetReader reader = file.reader(null, null, options)) {
+      reader.next();
+      source.afterRead = PanicScenario::armPanic;
+      assertFails(InternalException.class, "injected panic", reader::next);
+      source.afterRead = () -> {};
+      assertFails(InternalException.class, "panicked", reader::next);
+      assertFails(InternalException.class, "panicked", () -> reader.skip(1));
+      assertEquals(Inputs.ROWS, Values.drain(file.reader(null, null, options)).size());
+    }
   }
 
   private static void behindAnArrowCallback() throws IOException {

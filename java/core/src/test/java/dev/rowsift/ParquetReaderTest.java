@@ -101,6 +101,13 @@ class ParquetReaderTest {
   }
 
   @Test
+  void aFieldKeepsThePlaceWhereItWasFirstAdded() throws IOException {
+    ParquetOptions options = options().column("score").noColumns().column("name").fieldId(1);
+    options.column("name").column("id").limit(5).limit(1);
+    assertEquals(singletonList("row-0|0"), Values.drain(open(TEN, null, null, options)));
+  }
+
+  @Test
   void whatTheFileLacksIsNamed() {
     Class<IllegalArgumentException> wrong = IllegalArgumentException.class;
     assertFails(wrong, "10", () -> open(TEN, of(10), null, options()));
@@ -185,6 +192,18 @@ class ParquetReaderTest {
       assertEquals(2 * 2, reader.counter(Counter.PAGES_READ));
       assertEquals(2 * 23, reader.counter(Counter.PAGES_SKIPPED));
       assertTrue(reader.counter(Counter.PEAK_MEMORY) >= 1000 * Long.BYTES / 2);
+    }
+  }
+
+  @Test
+  void anOffsetIndexIsLeftUnreadOnRequest() throws IOException {
+    ParquetOptions options = options().column("id");
+    for (boolean ignored : new boolean[] {true, false}) {
+      try (ParquetReader reader = open(ROWS, of(2500), null, options.ignoreOffsetIndex(ignored))) {
+        // Only an index tells beforehand that one page of 1,000 longs is enough.
+        assertEquals(ignored, reader.estimate(Counter.BYTES_READ) > 1000 * Long.BYTES);
+        assertEquals(singletonList("2500"), Values.drain(reader));
+      }
     }
   }
 

@@ -45,7 +45,7 @@ class PlatformTest {
           Files.createFile(directory.resolve(old)), FileTime.fromMillis(1000));
     }
     Files.createFile(directory.resolve(kept[1]));
-    NativeLibrary.deleteOldCopies(directory.toFile());
+    LibraryFiles.deleteOldCopies(directory.toFile());
     assertArrayEquals(kept, Arrays.stream(directory.toFile().list()).sorted().toArray());
   }
 }

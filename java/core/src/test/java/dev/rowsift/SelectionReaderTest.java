@@ -11,7 +11,9 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongConsumer;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class SelectionReaderTest {
@@ -68,7 +70,7 @@ class SelectionReaderTest {
     }
 
     private void ranges() {
-      long[] bounds = new long[2 + amount() / 8];
+      long[] bounds = new long[2 + amount()];
       List<Range> rest = Bitmaps.ranges(Arrays.copyOfRange(positions, at, positions.length));
       int count = Math.min(bounds.length / 2, rest.size());
       assertEquals(count, reader.nextRanges(bounds));
@@ -174,6 +176,52 @@ class SelectionReaderTest {
           };
       assertThrows(ArithmeticException.class, () -> reader.forEachRemaining(stopAt40));
       assertEquals(41, reader.nextLong());
+    }
+  }
+
+  /** The reader goes on after the last range that it wrote, whatever the array then holds. */
+  @Test
+  void aThreadThatWritesToTheArrayDoesNotMoveTheReader() throws InterruptedException {
+    long[] bounds = new long[2 * 3000];
+    AtomicBoolean stop = new AtomicBoolean();
+    Thread writer =
+        new Thread(
+            () -> {
+              while (!stop.get()) {
+                bounds[bounds.length - 1] = 0;
+              }
+            });
+    try (Selection selection =
+            Selection.fromPositions(LongStream.range(0, 4000).map(i -> 2 * i).toArray());
+        SelectionReader reader = selection.reader()) {
+      writer.start();
+      for (int round = 0; round < 20_000; round++) {
+        reader.seek(0);
+        assertEquals(3000, reader.nextRanges(bounds));
+        assertEquals(2 * 3000, reader.nextLong());
+      }
+    } finally {
+      stop.set(true);
+      writer.join();
+    }
+  }
+
+  @Test
+  void aWindowOfAMillionRowsIsWrittenWhole() {
+    int length = 1_000_003;
+    BitSet expected = new BitSet();
+    for (int row = 0; row < length; row += 3) {
+      expected.set(row);
+    }
+    try (Selection selection = Selection.fromPositions(expected.stream().asLongStream().toArray());
+        SelectionReader reader = selection.reader()) {
+      long[] mask = new long[(length + 63) / 64];
+      Arrays.fill(mask, -1);
+      assertEquals(expected.cardinality(), reader.windowMask(0, length, mask));
+      assertEquals(expected, BitSet.valueOf(mask));
+      int[] offsets = new int[expected.cardinality()];
+      assertEquals(offsets.length, reader.windowOffsets(0, length, offsets));
+      assertArrayEquals(expected.stream().toArray(), offsets);
     }
   }
 

@@ -19,7 +19,14 @@ class SurvivalIT {
 
   @Test
   void runningOutOfHeapOrStackIsAnErrorAndLosesNoRows() throws Exception {
-    assertMentions("survived", new Jvm().with("-Xmx32m").scenario(ExhaustionScenario.class));
+    assertMentions(
+        "survived",
+        new Jvm().with("-Xmx32m", "-XX:+UseSerialGC").scenario(ExhaustionScenario.class));
+  }
+
+  @Test
+  void theDeepestSchemaGivesRowsOrAnOverflowOnAnyStack() throws Exception {
+    assertMentions("survived", new Jvm().scenario(DeepSchemaScenario.class));
   }
 
   @Test

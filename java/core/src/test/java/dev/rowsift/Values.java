@@ -67,6 +67,10 @@ final class Values {
   }
 
   private static Object scalar(Column column, int at) {
+    if (column instanceof DictionaryColumn) {
+      DictionaryColumn coded = (DictionaryColumn) column;
+      return column.field().type() == FieldType.STRING ? coded.getString(at) : hex(coded.get(at));
+    }
     switch (column.field().type()) {
       case BOOLEAN:
         return ((BooleanColumn) column).get(at);

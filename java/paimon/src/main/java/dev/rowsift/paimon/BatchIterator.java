@@ -40,9 +40,10 @@ class BatchIterator extends ColumnarRowIterator {
       row.setFileIO(context.fileIO());
     }
     long[] positions = projection.positions(batch);
-    return projection.isFlat() && context.selection() == null
-        ? new Flat(context.filePath(), row, batch::close, positions, context.selection())
-        : new BatchIterator(context.filePath(), row, batch::close, positions, context.selection());
+    RoaringBitmap32 selection = PaimonVersion.selection(context);
+    return projection.isFlat() && selection == null
+        ? new Flat(context.filePath(), row, batch::close, positions, null)
+        : new BatchIterator(context.filePath(), row, batch::close, positions, selection);
   }
 
   /** Touches what we inherit, so that a Paimon without it fails now and not amid a file. */
@@ -67,6 +68,19 @@ class BatchIterator extends ColumnarRowIterator {
     }
     index++;
     return true;
+  }
+
+  final int remaining() {
+    return num - index;
+  }
+
+  /** Says whether two unread batches of one selection hold the same rows. */
+  final boolean linesUpWith(BatchIterator other) {
+    return index == 0
+        && other.index == 0
+        && num == other.num
+        && positions[0] == other.positions[0]
+        && positions[num - 1] == other.positions[num - 1];
   }
 
   final ColumnVector[] columns() {

@@ -14,8 +14,7 @@ import org.apache.paimon.utils.RoaringNavigableMap64;
  * The bytes of Paimon's bitmaps, got without changing them.
  *
  * <p>Their own {@code serialize} first rewrites their containers, which is slow, and unsafe for a
- * bitmap that readers share. So we reach for the bitmap inside, and copy where that fails. This is
- * the only class that names Paimon's copy of RoaringBitmap.
+ * bitmap that readers share. So we reach for the bitmap inside, and copy where that fails.
  */
 final class Bitmaps {
   /** Up to so many values, walking them costs less than a native call. */

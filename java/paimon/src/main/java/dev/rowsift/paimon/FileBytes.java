@@ -8,7 +8,6 @@ import dev.rowsift.RowGroup;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.apache.paimon.format.FormatReaderFactory.Context;
 import org.apache.paimon.fs.FileRange;
 import org.apache.paimon.fs.SeekableInputStream;
 import org.apache.paimon.fs.VectoredReadable;
@@ -28,7 +28,7 @@ import org.apache.paimon.fs.local.LocalFileIO;
  *
  * <p>The footer and the page indexes lie together at the file's end. That tail is kept, and grows
  * backwards on demand, so that pruning and reading pay for it once between them. Whatever the
- * stream throws leaves here as an {@link IOException}.
+ * stream throws leaves here as a {@link StreamFailure}.
  */
 final class FileBytes implements ByteSource, Closeable {
   /** The footer's length, and the magic. */
@@ -37,11 +37,6 @@ final class FileBytes implements ByteSource, Closeable {
   private static final int FOOTER_GUESS = 16 << 10;
   private static final int LOCAL_TAIL_LIMIT = 256 << 10;
   private static final int REMOTE_TAIL_LIMIT = 4 << 20;
-
-  /** Small enough that pages are decoded while they are still in the processor's cache. */
-  private static final int LOCAL_READ_AHEAD = 256 << 10;
-
-  private static final int LOCAL_READ_AHEAD_WITH_THREADS = 16 << 20;
 
   /** The most that Paimon asks of a stream in one call. */
   private static final int REMOTE_CHUNK = 8 << 20;
@@ -62,11 +57,20 @@ final class FileBytes implements ByteSource, Closeable {
   /** A read from here on extends the tail. */
   private long tailFloor;
 
-  FileBytes(SeekableInputStream stream, long size) {
+  private FileBytes(SeekableInputStream stream, long size) {
     this.stream = stream;
     this.size = size;
     local = channelOf(stream);
     tailFloor = size;
+  }
+
+  static FileBytes open(Context context) throws StreamFailure {
+    try {
+      long size = context.fileSize();
+      return new FileBytes(context.fileIO().newInputStream(context.filePath()), size);
+    } catch (IOException | RuntimeException e) {
+      throw new StreamFailure(e);
+    }
   }
 
   /** A channel fills native memory itself, which saves two copies of each page. */
@@ -109,13 +113,12 @@ final class FileBytes implements ByteSource, Closeable {
   }
 
   /**
-   * Fits a reader's requests to what one costs on this stream.
+   * Fits a reader's requests to what one costs on a remote stream. The defaults suit a local one.
    *
    * @param pruned whether a filter has ruled out pages, which are then not read even as a gap
    */
   void planReads(ParquetOptions options, List<RowGroup> groups, int threads, boolean pruned) {
     if (local != null) {
-      options.mergeGap(0).readAhead(threads > 1 ? LOCAL_READ_AHEAD_WITH_THREADS : LOCAL_READ_AHEAD);
       return;
     }
     // Paimon holds a whole row group too. Any less would cost a seek for each column, each time.
@@ -132,6 +135,11 @@ final class FileBytes implements ByteSource, Closeable {
   }
 
   @Override
+  public boolean isLocal() {
+    return local != null;
+  }
+
+  @Override
   public void read(List<ReadRequest> requests) throws IOException {
     List<ReadRequest> unmet = new ArrayList<>(requests.size());
     for (ReadRequest request : requests) {
@@ -142,11 +150,22 @@ final class FileBytes implements ByteSource, Closeable {
       }
     }
     if (local != null) {
-      ByteSource.of(local).read(unmet);
+      readLocally(unmet);
     } else if (stream instanceof VectoredReadable && unmet.size() > 1) {
       readVectored(unmet);
     } else {
       readInTurn(unmet);
+    }
+  }
+
+  private void readLocally(List<ReadRequest> requests) throws StreamFailure {
+    try {
+      ByteSource.of(local).read(requests);
+      for (ReadRequest request : requests) {
+        Activity.BYTES_FETCHED.add(request.length());
+      }
+    } catch (IOException e) {
+      throw new StreamFailure(e);
     }
   }
 
@@ -171,19 +190,17 @@ final class FileBytes implements ByteSource, Closeable {
     for (ReadRequest request : requests) {
       ranges.add(FileRange.createFileRange(request.offset(), request.length()));
     }
-    ((VectoredReadable) stream).readVectored(ranges);
     try {
+      ((VectoredReadable) stream).readVectored(ranges);
       for (int i = 0; i < ranges.size(); i++) {
         byte[] data = ranges.get(i).getData().get(VECTORED_TIMEOUT_SECONDS, TimeUnit.SECONDS);
         requests.get(i).put(data, 0, requests.get(i).length());
+        Activity.BYTES_FETCHED.add(requests.get(i).length());
       }
     } catch (ExecutionException e) {
-      throw new IOException(e.getCause());
-    } catch (TimeoutException e) {
-      throw new IOException("no answer in " + VECTORED_TIMEOUT_SECONDS + " seconds", e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("interrupted while waiting for " + requests);
+      throw new StreamFailure(e.getCause());
+    } catch (IOException | RuntimeException | TimeoutException | InterruptedException e) {
+      throw new StreamFailure(e);
     }
   }
 
@@ -218,6 +235,7 @@ final class FileBytes implements ByteSource, Closeable {
   }
 
   private void fetch(long offset, byte[] into, int at, int length) throws IOException {
+    Activity.BYTES_FETCHED.add(length);
     try {
       if (local != null) {
         ((VectoredReadable) stream).preadFully(offset, into, at, length);
@@ -233,13 +251,31 @@ final class FileBytes implements ByteSource, Closeable {
         }
         done += count;
       }
-    } catch (RuntimeException e) {
-      throw new IOException(e);
+    } catch (IOException | RuntimeException e) {
+      throw new StreamFailure(e);
+    }
+  }
+
+  /** Closes after a failure, which a second one must not replace. */
+  void abandon() {
+    try {
+      stream.close();
+    } catch (IOException | RuntimeException e) {
+      Activity.failedToClose(e);
     }
   }
 
   @Override
   public void close() throws IOException {
     stream.close();
+  }
+
+  /** Tells what the file system threw from what rowsift made of the bytes. */
+  static final class StreamFailure extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    StreamFailure(Throwable cause) {
+      super(cause);
+    }
   }
 }

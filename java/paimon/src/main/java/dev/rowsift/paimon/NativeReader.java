@@ -7,25 +7,27 @@ import dev.rowsift.ParquetFile;
 import dev.rowsift.ParquetOptions;
 import dev.rowsift.ParquetReader;
 import dev.rowsift.Selection;
-import dev.rowsift.UnsupportedFeatureException;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.format.FormatReaderFactory;
 import org.apache.paimon.format.FormatReaderFactory.Context;
 import org.apache.paimon.reader.FileRecordIterator;
-import org.apache.paimon.reader.FileRecordReader;
 import org.apache.paimon.types.RowType;
-import org.apache.paimon.utils.IOUtils;
 import org.apache.paimon.utils.RoaringBitmap32;
 
-/**
- * One file's selected rows, decoded by rowsift.
- *
- * <p>Damage and failed I/O are an {@link IOException}, which Paimon may be told to ignore. Anything
- * else that goes wrong is a {@link RowsiftReadError}, which it cannot.
- */
-final class NativeReader implements FileRecordReader<InternalRow> {
+/** One file's selected rows, decoded by rowsift. It remembers how far it got. */
+final class NativeReader implements Closeable {
+  /** The places where tests make a read fail. */
+  interface Probe {
+    /** Step 0 ends the opening. Each later one follows the decoding of a batch, or of the end. */
+    void reached(long step) throws IOException;
+  }
+
+  /** Null outside tests. */
+  static volatile Probe probe;
+
   private static final String POSITION_COLUMN = "__rowsift_position";
 
   /** A shorter file is decoded before another thread has started. */
@@ -38,6 +40,11 @@ final class NativeReader implements FileRecordReader<InternalRow> {
   private final int defaultBatchSize;
   private final AtomicBoolean closed = new AtomicBoolean();
   private int batchSize;
+  private long batches;
+  private long lastPosition = -1;
+
+  /** Whether a call has begun and not returned, so that decoded rows may have been dropped. */
+  private boolean midBatch;
 
   private NativeReader(
       Context context,
@@ -61,39 +68,44 @@ final class NativeReader implements FileRecordReader<InternalRow> {
   static NativeReader open(
       Context context, RowType readType, Settings settings, FormatReaderFactory pruner)
       throws IOException, Fallback {
-    FileBytes bytes =
-        new FileBytes(context.fileIO().newInputStream(context.filePath()), context.fileSize());
+    FileBytes bytes = FileBytes.open(context);
     int threads = bytes.size() < LEAST_BYTES_FOR_THREADS ? 1 : settings.threads;
     NativeReader opened = null;
-    try (ParquetFile file = bytes.openFile(pruner != null)) {
+    try (ParquetFile file = openFile(bytes, pruner != null)) {
       ParquetOptions options =
           new ParquetOptions()
               .batchSize(settings.batchSize)
               .threads(threads)
               .memoryLimit(settings.memoryLimit)
+              .memoryBudget(SharedMemory.budget(settings.memoryBudget))
               .verifyChecksums(settings.verifyChecksums)
               .positionColumn(POSITION_COLUMN)
               .stringsAsBinary(true)
+              .dictionaries(true)
               .int96(Int96.RAW);
       Projection projection =
           new Projection(readType, file.schema(), settings.caseSensitive, options);
       long[] kept = pruner == null ? null : StockPruning.keptRanges(pruner, context, bytes);
       bytes.planReads(options, file.rowGroups(), threads, kept != null);
-      try (Selection rows = select(context.selection(), kept, file.rows())) {
+      try (Selection rows = select(PaimonVersion.selection(context), kept, file.rows())) {
+        probe(0);
         ParquetReader reader = file.reader(rows, null, options);
         opened = new NativeReader(context, bytes, reader, projection, settings.batchSize);
       }
       return opened;
-    } catch (UnsupportedFeatureException | LimitExceededException e) {
-      throw new Fallback(FallbackReason.FILE_FEATURE, e);
-    } catch (IOException e) {
-      throw unreadable(context, e);
-    } catch (RuntimeException e) {
-      throw ownFailure(context, e);
     } finally {
       if (opened == null) {
-        IOUtils.closeQuietly(bytes);
+        bytes.abandon();
       }
+    }
+  }
+
+  private static ParquetFile openFile(FileBytes bytes, boolean exactly)
+      throws IOException, Fallback {
+    try {
+      return bytes.openFile(exactly);
+    } catch (LimitExceededException e) {
+      throw Fallback.after(e, FallbackReason.FILE_FEATURE);
     }
   }
 
@@ -115,29 +127,41 @@ final class NativeReader implements FileRecordReader<InternalRow> {
     }
   }
 
-  @Override
-  public FileRecordIterator<InternalRow> readBatch() throws IOException {
-    try {
-      return readBatchOrFallBack();
-    } catch (Fallback tooLate) {
-      throw ownFailure(context, tooLate.getCause());
+  /** Returns the next rows, or null at the end. */
+  FileRecordIterator<InternalRow> readBatch() throws Fallback {
+    if (midBatch) {
+      throw new Fallback(FallbackReason.INTERNAL, "an Error cut the last batch short");
     }
-  }
-
-  FileRecordIterator<InternalRow> readBatchOrFallBack() throws IOException, Fallback {
+    midBatch = true;
     try {
       followBatchSizer();
       Batch batch = reader.next();
-      return batch == null ? null : BatchIterator.over(batch, projection, context);
-    } catch (UnsupportedFeatureException e) {
-      throw new Fallback(FallbackReason.FILE_FEATURE, e);
-    } catch (IOException e) {
-      throw unreadable(context, e);
-    } catch (RuntimeException e) {
-      if (closed.get()) {
-        throw new IOException("the reader of " + context.filePath() + " is closed", e);
+      probe(++batches);
+      if (batches == 1) {
+        Activity.readNatively();
       }
-      throw ownFailure(context, e);
+      FileRecordIterator<InternalRow> rows = null;
+      if (batch != null) {
+        rows = BatchIterator.over(batch, projection, context);
+        lastPosition = projection.positions(batch)[batch.rows() - 1];
+        Activity.ROWS.add(batch.rows());
+      }
+      midBatch = false;
+      return rows;
+    } catch (IOException | RuntimeException | LinkageError e) {
+      throw Fallback.after(e);
+    }
+  }
+
+  /** Returns the position of the last row of the last batch that was returned, or -1. */
+  long lastPosition() {
+    return lastPosition;
+  }
+
+  private static void probe(long step) throws IOException {
+    Probe installed = probe;
+    if (installed != null) {
+      installed.reached(step);
     }
   }
 
@@ -151,16 +175,12 @@ final class NativeReader implements FileRecordReader<InternalRow> {
     }
   }
 
-  private static IOException unreadable(Context context, IOException cause) {
-    return new IOException("cannot read " + context.filePath() + ": " + cause.getMessage(), cause);
-  }
-
-  private static RowsiftReadError ownFailure(Context context, Throwable cause) {
-    return new RowsiftReadError(
-        String.format(
-            "rowsift failed on %s, which Paimon may read with rowsift.mode=off: %s",
-            context.filePath(), cause.getMessage()),
-        cause);
+  /** Closes after a failure, which a second one must not replace. */
+  void abandon() {
+    if (!closed.getAndSet(true)) {
+      reader.close();
+      bytes.abandon();
+    }
   }
 
   @Override

@@ -9,7 +9,6 @@ import dev.rowsift.LongColumn;
 import dev.rowsift.MapColumn;
 import dev.rowsift.ParquetOptions;
 import dev.rowsift.StructColumn;
-import java.io.IOException;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -26,7 +25,6 @@ import org.apache.paimon.types.ArrayType;
 import org.apache.paimon.types.DataField;
 import org.apache.paimon.types.DataType;
 import org.apache.paimon.types.DataTypeFamily;
-import org.apache.paimon.types.DataTypeRoot;
 import org.apache.paimon.types.DataTypes;
 import org.apache.paimon.types.MapType;
 import org.apache.paimon.types.MultisetType;
@@ -49,7 +47,7 @@ final class Projection {
 
   /** Adds the fields that are needed to {@code options}. */
   Projection(RowType readType, List<Field> schema, boolean caseSensitive, ParquetOptions options)
-      throws IOException, Fallback {
+      throws Fallback {
     this.caseSensitive = caseSensitive;
     this.options = options.noColumns();
     columns = members(readType, schema, new String[0]);
@@ -91,8 +89,7 @@ final class Projection {
     }
   }
 
-  private Members members(RowType type, List<Field> stored, String[] parent)
-      throws IOException, Fallback {
+  private Members members(RowType type, List<Field> stored, String[] parent) throws Fallback {
     Map<String, Field> byName =
         caseSensitive ? new HashMap<>() : new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (Field field : stored) {
@@ -111,18 +108,21 @@ final class Projection {
         members.bindings[i] = bind(wanted.type(), field, parent);
         members.stored++;
       } else if (!wanted.type().isNullable()) {
-        throw new IOException("it lacks the NOT NULL " + name(below(parent, wanted.name())));
+        throw new Fallback(
+            FallbackReason.COLUMN_TYPE,
+            "it lacks the NOT NULL " + name(below(parent, wanted.name())));
       }
       members.flat &= !wanted.type().is(DataTypeFamily.CONSTRUCTED) && !isVariant(wanted.type());
     }
     return members;
   }
 
+  /** By name, since Paimon 1.0 has no such type. */
   private static boolean isVariant(DataType type) {
-    return type.getTypeRoot() == DataTypeRoot.VARIANT;
+    return type.getTypeRoot().name().equals("VARIANT");
   }
 
-  private Binding bind(DataType type, Field field, String[] parent) throws IOException, Fallback {
+  private Binding bind(DataType type, Field field, String[] parent) throws Fallback {
     String[] path = below(parent, field.name());
     Binding binding;
     if (field.type() == FieldType.STRUCT) {
@@ -143,8 +143,7 @@ final class Projection {
     return binding;
   }
 
-  private Binding bindStruct(DataType type, Field field, String[] path)
-      throws IOException, Fallback {
+  private Binding bindStruct(DataType type, Field field, String[] path) throws Fallback {
     RowType rowType;
     if (type instanceof RowType) {
       rowType = (RowType) type;
@@ -182,8 +181,7 @@ final class Projection {
         .orElse(path);
   }
 
-  private Binding bindList(DataType type, Field element, String[] path)
-      throws IOException, Fallback {
+  private Binding bindList(DataType type, Field element, String[] path) throws Fallback {
     switch (type.getTypeRoot()) {
       case ARRAY:
         Binding elements = bind(((ArrayType) type).getElementType(), element, path);
@@ -197,8 +195,7 @@ final class Projection {
     }
   }
 
-  private Binding bindMap(DataType type, Field key, Field value, String[] path)
-      throws IOException, Fallback {
+  private Binding bindMap(DataType type, Field key, Field value, String[] path) throws Fallback {
     MapType map;
     if (type instanceof MapType) {
       map = (MapType) type;

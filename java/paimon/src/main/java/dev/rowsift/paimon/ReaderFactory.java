@@ -2,9 +2,9 @@ package dev.rowsift.paimon;
 
 import dev.rowsift.Rowsift;
 import java.io.IOException;
+import java.util.Optional;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.format.FormatReaderFactory;
-import org.apache.paimon.reader.FileRecordIterator;
 import org.apache.paimon.reader.FileRecordReader;
 import org.apache.paimon.types.RowType;
 
@@ -27,8 +27,9 @@ final class ReaderFactory implements FormatReaderFactory {
     if (PaimonVersion.MISFIT != null) {
       throw new Fallback(FallbackReason.PAIMON_VERSION, PaimonVersion.MISFIT);
     }
-    if (!Rowsift.isAvailable()) {
-      throw new Fallback(FallbackReason.NATIVE_LIBRARY, Rowsift.loadFailure().get());
+    Optional<Throwable> failure = Rowsift.loadFailure();
+    if (failure.isPresent()) {
+      throw new Fallback(FallbackReason.NATIVE_LIBRARY, failure.get());
     }
   }
 
@@ -41,59 +42,18 @@ final class ReaderFactory implements FormatReaderFactory {
       reader = NativeReader.open(context, readType, settings, filtered ? stock : null);
     } catch (Fallback fallback) {
       return fallBack(context, fallback);
-    } catch (LinkageError e) {
-      return fallBack(context, new Fallback(FallbackReason.PAIMON_VERSION, e));
+    } catch (IOException | RuntimeException | LinkageError e) {
+      return fallBack(context, Fallback.after(e));
     }
-    FileRecordReader<InternalRow> tentative = new Tentative(context, reader);
+    FileRecordReader<InternalRow> ours = new HandoverReader(reader, stock, context, settings.mode);
     return settings.mode == Mode.VERIFY
-        ? new VerifyingReader(tentative, stock, context, readType)
-        : tentative;
+        ? new VerifyingReader(ours, stock, context, readType)
+        : ours;
   }
 
   private FileRecordReader<InternalRow> fallBack(Context context, Fallback fallback)
       throws IOException {
-    if (settings.mode == Mode.REQUIRED) {
-      throw new RowsiftReadError(
-          String.format(
-              "rowsift.mode is required, but rowsift cannot read %s (%s): %s",
-              context.filePath(), fallback.reason, fallback.getMessage()),
-          fallback.getCause());
-    }
-    Activity.fellBack(fallback, context.filePath());
+    HandoverReader.admit(fallback, context.filePath(), settings.mode);
     return stock.createReader(context);
-  }
-
-  /** Codecs and encodings show only in the pages, so the first batch can still be a fallback. */
-  private final class Tentative implements FileRecordReader<InternalRow> {
-    private final Context context;
-    private final NativeReader first;
-    private volatile FileRecordReader<InternalRow> settled;
-
-    Tentative(Context context, NativeReader first) {
-      this.context = context;
-      this.first = first;
-    }
-
-    @Override
-    public FileRecordIterator<InternalRow> readBatch() throws IOException {
-      if (settled == null) {
-        try {
-          FileRecordIterator<InternalRow> batch = first.readBatchOrFallBack();
-          Activity.readNatively();
-          settled = first;
-          return batch;
-        } catch (Fallback fallback) {
-          settled = fallBack(context, fallback);
-          first.close();
-        }
-      }
-      return settled.readBatch();
-    }
-
-    @Override
-    public void close() throws IOException {
-      FileRecordReader<InternalRow> reader = settled;
-      (reader == null ? first : reader).close();
-    }
   }
 }

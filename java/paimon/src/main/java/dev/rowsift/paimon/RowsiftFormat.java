@@ -25,8 +25,20 @@ final class RowsiftFormat extends ParquetFileFormat {
   @Override
   public FormatReaderFactory createReaderFactory(
       RowType dataType, RowType readType, List<Predicate> filters) {
-    FormatReaderFactory stock = super.createReaderFactory(dataType, readType, filters);
+    return around(super.createReaderFactory(dataType, readType, filters), readType, filters);
+  }
+
+  /** Overrides the method that Paimon has before 1.3. */
+  public FormatReaderFactory createReaderFactory(RowType readType, List<Predicate> filters) {
+    FileFormat plain = new ParquetFileFormat(context);
+    Object stock = PaimonVersion.call(PaimonVersion.OLDER_FACTORY, plain, readType, filters);
+    return around((FormatReaderFactory) stock, readType, filters);
+  }
+
+  private FormatReaderFactory around(
+      FormatReaderFactory stock, RowType readType, List<Predicate> filters) {
     Settings settings = new Settings(context);
+    Mode.latest = settings.mode;
     if (settings.mode == Mode.OFF) {
       return stock;
     }

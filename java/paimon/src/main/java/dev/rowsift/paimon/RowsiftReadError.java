@@ -1,8 +1,8 @@
 package dev.rowsift.paimon;
 
 /**
- * A read failed although the file may be sound: a limit was reached, rowsift is at fault, a
- * required native read was not possible, or verification found a difference.
+ * A read failed although the file may be sound: {@code rowsift.mode} forbids handing it to Paimon's
+ * reader, it was deleted before that reader could take over, or verification found a difference.
  *
  * <p>It is an {@link Error} because Paimon takes any exception for the end of the file under {@code
  * scan.ignore-corrupt-files}, which would lose good rows. The JVM is unharmed, and Spark and Flink

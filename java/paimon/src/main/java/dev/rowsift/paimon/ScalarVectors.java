@@ -5,6 +5,7 @@ import dev.rowsift.BooleanColumn;
 import dev.rowsift.ByteColumn;
 import dev.rowsift.Column;
 import dev.rowsift.DecimalColumn;
+import dev.rowsift.DictionaryColumn;
 import dev.rowsift.DoubleColumn;
 import dev.rowsift.Field;
 import dev.rowsift.FieldType;
@@ -88,11 +89,17 @@ final class ScalarVectors {
   }
 
   private static Binding bindTimestamp(int precision, Field field) {
-    if (precision > 6) {
-      return field.physicalType().orElse(null) == PhysicalType.INT96 ? NanoTimestamps::new : null;
+    if (field.physicalType().orElse(null) == PhysicalType.INT96) {
+      // Paimon rounds down to the unit that it would store this precision in.
+      int unit = precision > 6 ? 1 : precision > 3 ? 1000 : 1_000_000;
+      return unit == 1 || PaimonVersion.ROUNDS_INT96
+          ? column -> new Int96Timestamps(column, unit)
+          : null;
     }
     TimeUnit unit = precision > 3 ? TimeUnit.MICROSECONDS : TimeUnit.MILLISECONDS;
-    if (field.type() != FieldType.TIMESTAMP || field.timeUnit().orElse(null) != unit) {
+    if (precision > 6
+        || field.type() != FieldType.TIMESTAMP
+        || field.timeUnit().orElse(null) != unit) {
       return null;
     }
     return precision > 3 ? MicroTimestamps::new : MilliTimestamps::new;
@@ -196,31 +203,46 @@ final class ScalarVectors {
     }
   }
 
-  /** Known to {@link DecodedBatch}. */
+  /**
+   * Known to {@link DecodedBatch}. A value that is stored by a dictionary points into arrays that
+   * are never filled again, so it outlives its batch as it does with Paimon's reader.
+   */
   static final class Binaries extends DecodedVector implements BytesColumnVector {
+    private final int[] codes;
+    private final int lastEntry;
     private final int[] offsets;
     private final byte[] data;
     private final MemorySegment[] segments;
 
     Binaries(Column column) {
       super(column);
-      offsets = ((BinaryColumn) column).offsets();
-      data = ((BinaryColumn) column).data();
+      BinaryColumn entries = ((DictionaryColumn) column).dictionary();
+      codes = ((DictionaryColumn) column).codes();
+      lastEntry = entries.size() - 1;
+      offsets = entries.offsets();
+      data = entries.data();
       segments = new MemorySegment[] {MemorySegment.wrap(data)};
     }
 
     @Override
-    public Bytes getBytes(int i) {
+    public Bytes getBytes(int row) {
+      int i = entry(row);
       int end = end(i);
       int start = Math.min(offsets[i], end);
       return new Bytes(data, start, end - start);
     }
 
     /** Makes one object, where Paimon makes four from {@link #getBytes}. */
-    BinaryString getString(int i) {
+    BinaryString getString(int row) {
+      int i = entry(row);
       int end = end(i);
       int start = Math.min(offsets[i], end);
       return BinaryString.fromAddress(segments, start, end - start);
+    }
+
+    /** A stale row sees a later batch's codes, which may be for a larger dictionary. */
+    private int entry(int row) {
+      return codes == null ? row : Math.min(codes[row], lastEntry);
     }
 
     /** Paimon reads strings without bounds checks, and a stale row sees a later batch's offsets. */
@@ -288,16 +310,21 @@ final class ScalarVectors {
   }
 
   /** INT96 as it is stored, since no long holds the years 1 to 9999 in nanoseconds. */
-  private static final class NanoTimestamps extends DecodedVector implements TimestampColumnVector {
+  private static final class Int96Timestamps extends DecodedVector
+      implements TimestampColumnVector {
     private static final int WIDTH = 12;
-    private static final long JULIAN_DAY_OF_1970 = 2_440_588;
+    private static final int JULIAN_DAY_OF_1970 = 2_440_588;
     private static final long MILLIS_PER_DAY = 86_400_000;
     private static final long NANOS_PER_MILLI = 1_000_000;
 
     private final ByteBuffer data;
 
-    NanoTimestamps(Column column) {
+    /** In nanoseconds. */
+    private final int unit;
+
+    Int96Timestamps(Column column, int unit) {
       super(column);
+      this.unit = unit;
       data = ByteBuffer.wrap(((FixedBinaryColumn) column).data()).order(ByteOrder.LITTLE_ENDIAN);
     }
 
@@ -306,9 +333,10 @@ final class ScalarVectors {
       // Before 1970, Paimon writes negative nanoseconds of the following day.
       long nanos = data.getLong(i * WIDTH);
       long day = data.getInt(i * WIDTH + Long.BYTES) - JULIAN_DAY_OF_1970;
+      int rest = (int) Math.floorMod(nanos, NANOS_PER_MILLI);
       return Timestamp.fromEpochMillis(
           day * MILLIS_PER_DAY + Math.floorDiv(nanos, NANOS_PER_MILLI),
-          (int) Math.floorMod(nanos, NANOS_PER_MILLI));
+          unit == 1 ? rest : rest - rest % unit);
     }
   }
 }

@@ -2,15 +2,11 @@ package dev.rowsift.paimon;
 
 import java.io.EOFException;
 import java.io.IOException;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
-import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.format.FormatReaderFactory;
 import org.apache.paimon.format.FormatReaderFactory.Context;
-import org.apache.paimon.format.parquet.reader.VectorizedParquetRecordReader;
 import org.apache.paimon.fs.FileIO;
 import org.apache.paimon.fs.SeekableInputStream;
 import org.apache.paimon.reader.FileRecordReader;
@@ -34,20 +30,22 @@ final class StockPruning {
 
   /** Returns the first and last position of each range of kept rows, or null if all are kept. */
   static long[] keptRanges(FormatReaderFactory stock, Context context, FileBytes bytes)
-      throws IOException, Fallback {
-    Context shared = replacing(Context.class, context, "fileIO", () -> sharing(context, bytes));
+      throws Fallback {
+    Context shared =
+        Forwarding.replacing(Context.class, context, "fileIO", () -> sharing(context, bytes));
     try (FileRecordReader<InternalRow> reader = stock.createReader(shared)) {
-      Object plain = reader instanceof VectorizedParquetRecordReader ? reader : DELEGATE.of(reader);
+      // By name, since it has moved between packages.
+      boolean isPlain = reader.getClass().getName().endsWith(".VectorizedParquetRecordReader");
+      Object plain = isPlain ? reader : DELEGATE.of(reader);
       Object file = FILE_READER.of(plain);
       if (!(file instanceof ParquetFileReader)) {
         throw new NoSuchFieldException("a ParquetFileReader");
       }
       return keptRanges((ParquetFileReader) file);
     } catch (ReflectiveOperationException e) {
-      throw new Fallback(FallbackReason.PAIMON_VERSION, e);
-    } catch (RuntimeException e) {
-      // Paimon would have failed in just this way without us.
-      throw new IOException(e);
+      throw Fallback.after(e, FallbackReason.PAIMON_VERSION);
+    } catch (IOException | RuntimeException e) {
+      throw Fallback.after(e, FallbackReason.FILE_FEATURE);
     }
   }
 
@@ -81,24 +79,8 @@ final class StockPruning {
   }
 
   private static FileIO sharing(Context context, FileBytes bytes) {
-    return replacing(FileIO.class, context.fileIO(), "newInputStream", () -> new View(bytes));
-  }
-
-  /** A proxy, since these interfaces have other methods in each release. */
-  private static <T> T replacing(Class<T> type, T target, String name, Supplier<Object> answer) {
-    return type.cast(
-        Proxy.newProxyInstance(
-            type.getClassLoader(),
-            new Class<?>[] {type},
-            (proxy, method, arguments) -> {
-              try {
-                return method.getName().equals(name)
-                    ? answer.get()
-                    : method.invoke(target, arguments);
-              } catch (InvocationTargetException e) {
-                throw e.getCause();
-              }
-            }));
+    return Forwarding.replacing(
+        FileIO.class, context.fileIO(), "newInputStream", () -> new View(bytes));
   }
 
   /** The bytes that we hold open, as a stream that Paimon may close. */

@@ -1,6 +1,5 @@
 package dev.rowsift.paimon;
 
-import dev.rowsift.CorruptDataException;
 import java.io.IOException;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.format.FormatReaderFactory;
@@ -8,6 +7,7 @@ import org.apache.paimon.format.FormatReaderFactory.Context;
 import org.apache.paimon.reader.FileRecordIterator;
 import org.apache.paimon.reader.FileRecordReader;
 import org.apache.paimon.types.RowType;
+import org.apache.paimon.utils.RoaringBitmap32;
 
 /**
  * Reads a file with Paimon's reader too, and hands out a batch only once every row of it agrees.
@@ -19,6 +19,7 @@ final class VerifyingReader implements FileRecordReader<InternalRow> {
   private final FormatReaderFactory stock;
   private final Context context;
   private final RowType readType;
+  private final RoaringBitmap32 selection;
   private volatile FileRecordReader<InternalRow> theirs;
   private FileRecordIterator<InternalRow> theirBatch;
   private boolean fellBack;
@@ -32,19 +33,12 @@ final class VerifyingReader implements FileRecordReader<InternalRow> {
     this.stock = stock;
     this.context = context;
     this.readType = readType;
+    selection = PaimonVersion.selection(context);
   }
 
   @Override
   public FileRecordIterator<InternalRow> readBatch() throws IOException {
-    FileRecordIterator<InternalRow> batch;
-    try {
-      batch = ours.readBatch();
-    } catch (IOException e) {
-      if (e.getCause() instanceof CorruptDataException && paimonReadsTheRest()) {
-        throw difference("only rowsift finds it damaged", e);
-      }
-      throw e;
-    }
+    FileRecordIterator<InternalRow> batch = ours.readBatch();
     try {
       if (batch instanceof BatchIterator) {
         compare((BatchIterator) batch);
@@ -86,7 +80,10 @@ final class VerifyingReader implements FileRecordReader<InternalRow> {
     while (true) {
       InternalRow row = theirBatch == null ? null : theirBatch.next();
       if (row != null) {
-        return row;
+        if (isSelected(theirBatch.returnedPosition())) {
+          return row;
+        }
+        continue;
       }
       if (theirBatch != null) {
         theirBatch.releaseBatch();
@@ -95,22 +92,12 @@ final class VerifyingReader implements FileRecordReader<InternalRow> {
       if (theirBatch == null) {
         return null;
       }
-      if (context.selection() != null) {
-        theirBatch = theirBatch.selection(context.selection());
-      }
     }
   }
 
-  private boolean paimonReadsTheRest() {
-    try {
-      InternalRow row;
-      do {
-        row = theirNext();
-      } while (row != null);
-      return true;
-    } catch (IOException | RuntimeException e) {
-      return false;
-    }
+  /** Paimon 1 has no {@code FileRecordIterator.selection}. */
+  private boolean isSelected(long position) {
+    return selection == null || selection.contains((int) position);
   }
 
   /** The message names no value, since it will be logged. */

@@ -3,6 +3,8 @@ package dev.rowsift.paimon.tests;
 import dev.rowsift.paimon.fixtures.SampleRows;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +22,13 @@ import org.apache.paimon.utils.RoaringBitmap32;
 
 /** A file that Paimon wrote, with the rows that went into it. */
 public final class DataFile {
+  /**
+   * Paimon can write no other, since it comes with no codec for Brotli or LZO under their names.
+   */
+  public static final List<String> CODECS =
+      Collections.unmodifiableList(
+          Arrays.asList("zstd", "snappy", "uncompressed", "gzip", "lz4_raw", "lz4"));
+
   public final Path path;
   public final RowType type;
   public final List<InternalRow> rows;

@@ -4,12 +4,17 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
 import java.io.IOException;
+import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.apache.paimon.data.InternalRow;
+import org.apache.paimon.fileindex.FileIndexResult;
+import org.apache.paimon.fileindex.bitmap.BitmapIndexResult;
+import org.apache.paimon.format.FileFormat;
+import org.apache.paimon.format.FormatReaderFactory;
 import org.apache.paimon.format.FormatReaderFactory.Context;
 import org.apache.paimon.fs.FileIO;
 import org.apache.paimon.fs.local.LocalFileIO;
@@ -64,9 +69,18 @@ public class FileRead implements Context {
   }
 
   public FileRecordReader<InternalRow> open() throws IOException {
-    return file.format(options)
-        .createReaderFactory(file.type, readType, filters)
-        .createReader(this);
+    return factory(file.format(options)).createReader(this);
+  }
+
+  private FormatReaderFactory factory(FileFormat format) {
+    try {
+      Method older = FileFormat.class.getMethod("createReaderFactory", RowType.class, List.class);
+      return (FormatReaderFactory) older.invoke(format, readType, filters);
+    } catch (NoSuchMethodException since13) {
+      return format.createReaderFactory(file.type, readType, filters);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e.getCause());
+    }
   }
 
   /** The rows by position, less any unselected ones, which Paimon's reader also returns. */
@@ -126,5 +140,10 @@ public class FileRead implements Context {
   @Override
   public RoaringBitmap32 selection() {
     return selection;
+  }
+
+  /** What Paimon 1.0 asks for in place of the selection. */
+  public FileIndexResult fileIndex() {
+    return selection == null ? null : new BitmapIndexResult(() -> selection);
   }
 }

@@ -11,7 +11,10 @@ import org.apache.paimon.types.DataTypes;
 import org.apache.paimon.types.MapType;
 import org.apache.paimon.types.RowType;
 
-/** Seeded schemas of every type that Paimon 1.3 stores in Parquet, and projections of them. */
+/**
+ * Seeded schemas of every type up to VARIANT that Paimon stores in Parquet, and projections of
+ * them.
+ */
 public final class RandomTypes {
   private final Random random;
   private int nextId;
@@ -56,7 +59,7 @@ public final class RandomTypes {
       case 3:
         return DataTypes.MULTISET(key);
       case 4:
-        return DataTypes.VARIANT();
+        return Release.isBefore("1.1") ? key : Variants.type();
       default:
         return new RowType(fields(1 + random.nextInt(3), depth));
     }
@@ -116,5 +119,12 @@ public final class RandomTypes {
       return new MapType(type.isNullable(), map.getKeyType(), prune(map.getValueType()));
     }
     return type;
+  }
+
+  /** Apart, so that the rest loads on Paimon 1.0. */
+  private static final class Variants {
+    static DataType type() {
+      return DataTypes.VARIANT();
+    }
   }
 }

@@ -72,10 +72,16 @@ public final class RandomValues {
       case ROW:
         return GenericRow.of(((RowType) type).getFieldTypes().stream().map(this::any).toArray());
       case VARIANT:
-        return GenericVariant.fromJson("{\"n\": " + random.nextInt(distinct) + "}");
+        return variant(random.nextInt(distinct));
       default:
         return scalar(type, new SplittableRandom(random.nextInt(distinct)));
     }
+  }
+
+  /** A 16-bit integer with no field names. Paimon parses no JSON before 1.3. */
+  private static Object variant(int number) {
+    byte[] value = {4 << 2, (byte) number, (byte) (number >> 8)};
+    return new GenericVariant(value, new byte[] {1, 0, 0});
   }
 
   private GenericMap map(DataType key, DataType value) {

@@ -33,7 +33,10 @@ public class RemoteFiles extends LocalFileIO {
   /** The read with this number, counted from 0, throws {@link #failure}. */
   public int failingRead = -1;
 
-  public Exception failure;
+  /** Whether every later read fails too. */
+  public boolean keepsFailing;
+
+  public Throwable failure;
 
   @Override
   public SeekableInputStream newInputStream(org.apache.paimon.fs.Path path) throws IOException {
@@ -83,7 +86,11 @@ public class RemoteFiles extends LocalFileIO {
       if (closed) {
         throw new IOException("the stream is closed");
       }
-      if (reads.getAndIncrement() == failingRead) {
+      int number = reads.getAndIncrement();
+      if (number == failingRead || keepsFailing && number > failingRead) {
+        if (failure instanceof Error) {
+          throw (Error) failure;
+        }
         if (failure instanceof IOException) {
           throw (IOException) failure;
         }

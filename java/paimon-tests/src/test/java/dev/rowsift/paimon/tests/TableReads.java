@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertIterableEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.rowsift.paimon.Faults;
 import dev.rowsift.paimon.RowsiftPaimon;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -36,6 +37,13 @@ public final class TableReads {
     return sorted(rows.stream());
   }
 
+  /** Counts the live data files, without touching a type that has changed between releases. */
+  public static int files(FileStoreTable table) {
+    return table.newSnapshotReader().read().dataSplits().stream()
+        .mapToInt(split -> split.dataFiles().size())
+        .sum();
+  }
+
   public static List<List<Object>> sorted(Stream<List<Object>> rows) {
     Map<String, List<List<Object>>> byText =
         rows.collect(Collectors.groupingBy(Object::toString, TreeMap::new, Collectors.toList()));
@@ -50,6 +58,25 @@ public final class TableReads {
     assertEquals(before, RowsiftPaimon.nativeReads(), "native reads with the mode off");
     assertSameRows(stock, rows(table, query));
     assertTrue(RowsiftPaimon.nativeReads() > before, "no file was read natively");
+    return stock;
+  }
+
+  /**
+   * Checks that the answer is that of Paimon alone when rowsift fails at any step of one file or of
+   * all, whether corrupt files are ignored or not.
+   */
+  public static List<List<Object>> withHandovers(
+      FileStoreTable table, UnaryOperator<ReadBuilder> query) throws Exception {
+    List<List<Object>> stock = rows(with(table, "rowsift.mode", "off"), query);
+    for (String ignoring : new String[] {"false", "true"}) {
+      FileStoreTable ours =
+          with(table, "rowsift.mode", "on", "scan.ignore-corrupt-files", ignoring);
+      for (int files : new int[] {1, Integer.MAX_VALUE}) {
+        int steps =
+            Faults.atEveryStep(Faults.KINDS, files, () -> assertSameRows(stock, rows(ours, query)));
+        assertTrue(steps >= Faults.KINDS.size(), steps + " steps leave a kind of failure out");
+      }
+    }
     return stock;
   }
 

@@ -77,6 +77,21 @@ class RowIdsIT {
   }
 
   @Test
+  void rowRangesKeepGroupsAndIdsInStepThroughHandovers() throws Exception {
+    RoaringBitmap32 ids =
+        RoaringBitmap32.bitmapOf(
+            IntStream.range(0, ROWS).filter(i -> i % 29 < 2 && i / 2000 % 3 == 1).toArray());
+    List<Range> ranges = ids.toNavigable64().toRangeList();
+    RowType type = withIds.project("payload", "_ROW_ID", "key");
+    List<List<Object>> rows =
+        TableReads.withHandovers(
+            TableReads.with(table, "read.batch-size", "90"),
+            q -> q.withReadType(type).withRowRanges(ranges));
+    assertEquals(ids.getCardinality(), rows.size());
+    rows.forEach(row -> assertEquals("payload-" + row.get(1), row.get(0)));
+  }
+
+  @Test
   void rowIdsAloneNeedNoStoredColumn() throws IOException {
     TableReads.assertSameRows(
         TableReads.sorted(LongStream.range(0, ROWS).mapToObj(Collections::<Object>singletonList)),

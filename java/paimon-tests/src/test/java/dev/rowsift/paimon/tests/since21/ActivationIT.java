@@ -73,6 +73,12 @@ class ActivationIT {
   }
 
   @Test
+  void eachHandoverIsLoggedWithItsFile() throws Exception {
+    List<String> log = read(jvm().flags("-Drowsift.memory-limit=1kb"), "0 native, {LIMIT=2}");
+    assertEquals(2, count(log, "wide.parquet over to Paimon's reader (LIMIT)"), log.toString());
+  }
+
+  @Test
   void unknownReleaseOfPaimonReadsAlone() throws Exception {
     Path classes = directory.resolve("classes");
     Path maven = classes.resolve("META-INF/maven/org.apache.paimon/paimon-format");

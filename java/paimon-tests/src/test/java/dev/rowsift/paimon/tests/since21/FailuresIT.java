@@ -4,6 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.rowsift.paimon.FallbackReason;
+import dev.rowsift.paimon.RowsiftPaimon;
 import dev.rowsift.paimon.RowsiftReadError;
 import dev.rowsift.paimon.fixtures.SampleRows;
 import dev.rowsift.paimon.fixtures.Tables;
@@ -12,6 +14,7 @@ import dev.rowsift.paimon.tests.DataFile;
 import dev.rowsift.paimon.tests.FileRead;
 import dev.rowsift.paimon.tests.RemoteFiles;
 import dev.rowsift.paimon.tests.TableReads;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -38,18 +41,20 @@ class FailuresIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"empty", "cut short", "footer length", "footer", "pages"})
-  void damagedFileIsAnIoExceptionThatNamesIt(String damage) throws IOException {
+  void damagedFileFailsAsInStockUnlessTheModeIsStrict(String damage) throws IOException {
     DataFile file = DataFile.wide(directory, ROWS);
     Files.write(file.path, damage(Files.readAllBytes(file.path), damage));
     RemoteFiles files = new RemoteFiles();
-    for (String mode : new String[] {"on", "required", "verify"}) {
+    for (String mode : new String[] {"required", "verify"}) {
       FileRead read = file.read().mode(mode).through(files);
-      String message = assertThrows(IOException.class, read::rows, mode).getMessage();
+      String message = assertThrows(RowsiftReadError.class, read::rows, mode).getMessage();
       assertTrue(message.contains("wide.parquet"), message);
-      if (!mode.equals("verify")) {
-        assertEquals(0, files.openStreams.get());
-      }
+      assertEquals(0, files.openStreams.get());
     }
+    Exception stock = assertThrows(Exception.class, file.read().mode("off")::rows);
+    Exception ours = assertThrows(Exception.class, file.read().mode("on")::rows);
+    assertEquals(stock.getClass(), ours.getClass());
+    assertEquals(stock.getStackTrace()[0], ours.getStackTrace()[0]);
   }
 
   private static byte[] damage(byte[] bytes, String damage) {
@@ -77,28 +82,41 @@ class FailuresIT {
     String text = new String(Files.readAllBytes(file.path), StandardCharsets.ISO_8859_1);
     Files.write(file.path, text.replace("sound", "found").getBytes(StandardCharsets.ISO_8859_1));
     assertEquals("found", file.read().rows().get(0L).get(0));
-    assertThrows(
-        IOException.class, file.read().option("parquet.page.verify-checksum.enabled", true)::rows);
+    FileRead checked = file.read().option("parquet.page.verify-checksum.enabled", true);
+    assertThrows(RowsiftReadError.class, checked::rows);
+    assertThrows(Exception.class, checked.mode("on")::rows);
   }
 
   @Test
-  void ignoringCorruptFilesSkipsDamageButNotOurOwnFailures() throws Exception {
+  void onlyWhatStockSkipsIsSkipped() throws Exception {
     FileStoreTable table =
         new Warehouse(directory)
-            .create("t", SampleRows.wideSchema().option("scan.ignore-corrupt-files", "true"));
+            .create(
+                "t",
+                SampleRows.wideSchema()
+                    .option("rowsift.mode", "on")
+                    .option("scan.ignore-corrupt-files", "true")
+                    .option("scan.ignore-lost-files", "true"));
     Tables.append(table, ROWS, i -> SampleRows.wide(i, 0));
     Path first = Tables.dataFiles(table).get(0);
     Tables.append(table, 10, i -> SampleRows.wide(i, 1));
 
-    FileStoreTable starved =
-        TableReads.with(table, "rowsift.mode", "on", "rowsift.memory-limit", "1 kb");
-    String message =
-        assertThrows(RowsiftReadError.class, () -> TableReads.rows(starved, all -> all))
-            .getMessage();
-    assertTrue(message.contains(".parquet") && message.contains("limit"), message);
+    long limits = RowsiftPaimon.fallbacks().getOrDefault(FallbackReason.LIMIT, 0L);
+    TableReads.assertSameRows(
+        TableReads.bothWays(table, all -> all),
+        TableReads.rows(TableReads.with(table, "rowsift.memory-limit", "1 kb"), all -> all));
+    assertEquals(limits + 2, RowsiftPaimon.fallbacks().get(FallbackReason.LIMIT));
 
     Files.write(first, damage(Files.readAllBytes(first), "footer"));
     assertEquals(10, TableReads.bothWays(table, all -> all).size());
+
+    Files.delete(first);
+    for (String mode : new String[] {"on", "required", "verify"}) {
+      FileStoreTable inMode = TableReads.with(table, "rowsift.mode", mode);
+      assertEquals(10, TableReads.bothWays(inMode, all -> all).size());
+      FileStoreTable strict = TableReads.with(inMode, "scan.ignore-lost-files", "false");
+      assertThrows(FileNotFoundException.class, () -> TableReads.rows(strict, all -> all));
+    }
   }
 
   @Test
