@@ -20,7 +20,7 @@ defaults:
 jobs:
   check:
     runs-on: ubuntu-24.04
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       # Cargo cannot fetch a git dependency from a shallow clone.
       - uses: actions/checkout@v4
@@ -40,8 +40,10 @@ jobs:
           sudo apt-get install --yes clang-format-14 libzstd-dev shellcheck valgrind
           GOBIN="$HOME/.cargo/bin" go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.7
           rustup default 1.95.0 && rustup component add clippy rustfmt
+          rustup toolchain install 1.90 --profile minimal
       - run: >-
-          make --keep-going lint test demo test-install
+          make --keep-going demo lint test test-asan fuzz test-oldest-rust test-paimon-engines test-install
+          FUZZ_SECONDS=10 MVN='mvn --batch-mode --no-transfer-progress'
           CLANG_FORMAT=clang-format-14 TEST_JDKS="$JAVA_HOME_8_X64 $JAVA_HOME_25_X64"
 
   library:
