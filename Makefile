@@ -112,8 +112,8 @@ $(BUILD):
 
 # Everything is built first, so that no build's output scrolls a result away.
 demo: demo-tools native rust-examples java-examples paimon-programs \
-	$(EXAMPLES)/ranges.c.out $(EXAMPLES)/read_rows.c.out $(EXAMPLES)/iceberg_deletes.cpp.out $(SAMPLE) \
-	demo-ranges demo-parquet demo-java demo-paimon
+	$(EXAMPLES)/ranges.c.out $(EXAMPLES)/read_rows.c.out $(EXAMPLES)/iceberg_deletes.cpp.out \
+	$(EXAMPLES)/find_rows.cpp.out $(SAMPLE) demo-ranges demo-parquet demo-java demo-paimon
 
 demo-tools:
 	@scripts/require cargo $(firstword $(CC)) $(firstword $(CXX)) javac $(firstword $(MVN))
@@ -122,11 +122,14 @@ demo-ranges: $(EXAMPLES)/ranges.c.out
 	@echo '== C: a bitmap as ranges, and against batches'
 	@$<
 
-demo-parquet: $(EXAMPLES)/read_rows.c.out $(EXAMPLES)/iceberg_deletes.cpp.out rust-examples $(SAMPLE)
+demo-parquet: $(EXAMPLES)/read_rows.c.out $(EXAMPLES)/iceberg_deletes.cpp.out \
+	$(EXAMPLES)/find_rows.cpp.out rust-examples $(SAMPLE)
 	@echo '== C: four rows of a Parquet file'
 	@$(EXAMPLES)/read_rows.c.out $(SAMPLE)
 	@echo '== C++: from an Iceberg deletion vector to rows'
 	@$(EXAMPLES)/iceberg_deletes.cpp.out $(SAMPLE)
+	@echo '== C++: a filter, and lookups through a cache'
+	@$(EXAMPLES)/find_rows.cpp.out $(SAMPLE)
 	@echo '== Rust: two rows as Arrow batches'
 	@$(TARGET_DIR)/quick/read_rows $(SAMPLE) 7 31337
 

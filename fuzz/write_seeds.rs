@@ -15,7 +15,10 @@ use std::fs;
 use std::path::PathBuf;
 
 use arrow::array::StringArray;
+use parquet::arrow::encode_arrow_schema;
 use parquet::data_type::{ByteArrayType, Int96Type};
+use parquet::file::metadata::KeyValue;
+use parquet::file::properties::EnabledStatistics;
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 
@@ -48,8 +51,19 @@ fn main() -> Result<(), Box<dyn Error>> {
         let batch = generate::batch(rng, fields, rows);
         // An unknown writer's offset index is trusted less.
         let writer = generate::one_of(rng, &["parquet-rs version 60", "unknown"]);
-        let properties = generate::layout(rng, &batch).0;
-        let file = write::file(&batch, properties.set_created_by(writer.into()));
+        let mut properties = generate::layout(rng, &batch)
+            .0
+            .set_created_by(writer.into());
+        if rng.random_bool(0.4) {
+            properties = properties
+                .set_statistics_enabled(EnabledStatistics::Page)
+                .set_bloom_filter_max_ndv(20);
+        }
+        if rng.random_bool(0.2) {
+            let schema = KeyValue::new("ARROW:schema".into(), encode_arrow_schema(&batch.schema()));
+            properties = properties.set_key_value_metadata(Some(vec![schema]));
+        }
+        let file = write::file(&batch, properties);
         files.extend((file.len() <= MOST_BYTES).then_some(file));
     }
     fs::create_dir_all(&directory)?;

@@ -16,7 +16,8 @@
 //             call may write anywhere below `capacity`, and never past it.
 // The end     is OK with a count of 0, and repeats. Skipping or seeking past it is OK.
 // Handles     can be released in any order, and releasing NULL does nothing. Threads may share
-//             selections and files. A reader is used by one thread at a time, any thread.
+//             selections, files, caches and filters. A reader is used by one thread at a time, any
+//             thread.
 // The ABI     only grows: no signature, struct or number ever changes.
 
 #ifndef ROWSIFT_H
@@ -91,6 +92,63 @@ struct ArrowArrayStream {
 // The Z85 text of a deletion vector that is inline in a Delta log, without a NUL.
 #define ROWSIFT_FORMAT_DELTA_INLINE 5
 
+// Pages and dictionaries that readers have taken from the cache.
+#define ROWSIFT_CACHE_HITS 0
+
+// Pages and dictionaries that its readers have had to open.
+#define ROWSIFT_CACHE_MISSES 1
+
+// The bytes that it holds now.
+#define ROWSIFT_CACHE_BYTES 2
+
+// `integer`, which is true unless it is 0.
+#define ROWSIFT_LITERAL_BOOLEAN 1
+
+// `integer` / 10^`scale`.
+#define ROWSIFT_LITERAL_NUMBER 2
+
+// Up to 256 `bytes` of little-endian two's complement / 10^`scale`.
+#define ROWSIFT_LITERAL_WIDE_NUMBER 3
+
+// `real`. NaN equals NaN and is above every number, and -0.0 equals 0.0.
+#define ROWSIFT_LITERAL_FLOAT 4
+
+// `bytes`, for strings and binaries, which compare unsigned.
+#define ROWSIFT_LITERAL_BYTES 5
+
+// Equal to the one literal.
+#define ROWSIFT_OP_EQ 1
+
+// Not equal to it.
+#define ROWSIFT_OP_NE 2
+
+// Below it.
+#define ROWSIFT_OP_LT 3
+
+// Below it or equal.
+#define ROWSIFT_OP_LE 4
+
+// Above it.
+#define ROWSIFT_OP_GT 5
+
+// Above it or equal.
+#define ROWSIFT_OP_GE 6
+
+// Equal to any of the literals, of which there may be none.
+#define ROWSIFT_OP_IN 7
+
+// Null. It takes no literal, and suits a struct, a list or a map too.
+#define ROWSIFT_OP_IS_NULL 8
+
+// Starts with the one literal's bytes.
+#define ROWSIFT_OP_STARTS_WITH 9
+
+// Exactly the rows that pass.
+#define ROWSIFT_SELECT_EXACT 0
+
+// Those, and all others that the file's metadata cannot rule out. No data page is read.
+#define ROWSIFT_SELECT_PAGES 1
+
 // INT96 as nanoseconds since 1970: the default. A year outside 1677 to 2262 is LIMIT_EXCEEDED.
 #define ROWSIFT_INT96_NANOS 0
 
@@ -127,6 +185,16 @@ struct ArrowArrayStream {
 // The most bytes held at once.
 #define ROWSIFT_COUNTER_PEAK_MEMORY 7
 
+// Open pages and dictionaries. Any number of files, readers and threads may share it, and they keep
+// it alive.
+typedef struct rowsift_cache rowsift_cache;
+
+// An immutable predicate, which any number of threads may use at once. It keeps its operands alive.
+//
+// It follows SQL: a test of a null is unknown, and so is its negation. One of over 2,000,000 tests,
+// literals and operators, or 256 MiB of names and literals, is LIMIT_EXCEEDED.
+typedef struct rowsift_filter rowsift_filter;
+
 // A Parquet file whose footer has been read. Any number of threads and readers may use it at once.
 typedef struct rowsift_parquet_file rowsift_parquet_file;
 
@@ -134,7 +202,7 @@ typedef struct rowsift_parquet_file rowsift_parquet_file;
 // opens. Threads may share options that none of them is changing.
 typedef struct rowsift_parquet_options rowsift_parquet_options;
 
-// Reads the selected rows of a file, in order. One thread uses it at a time.
+// Reads the selected or taken rows of a file. One thread uses it at a time.
 typedef struct rowsift_parquet_reader rowsift_parquet_reader;
 
 // An immutable set of 64-bit row positions. Any number of threads may use it at once.
@@ -183,6 +251,25 @@ typedef rowsift_status (*rowsift_read_fn)(void *context,
                                           const rowsift_read_request *requests,
                                           size_t count,
                                           rowsift_error *error);
+
+// A value that a column is compared with. Only the members that its kind names are read.
+//
+// Any of the three kinds of number suits any column of numbers, dates, times or timestamps, and
+// compares by exact value. A date is a number of days; a time or a timestamp is a number of seconds.
+typedef struct {
+  // A ROWSIFT_LITERAL_ value.
+  uint32_t kind;
+  // How many digits follow the point. It may be negative.
+  int32_t scale;
+  // A boolean, or a number's digits.
+  int64_t integer;
+  // A float.
+  double real;
+  // A string, a binary, or a wide number's digits.
+  const uint8_t *bytes;
+  // The length of `bytes`.
+  size_t len;
+} rowsift_literal;
 
 // Where a row group lies, among the rows and among the bytes of its file.
 typedef struct {
@@ -412,6 +499,19 @@ rowsift_status rowsift_selection_reader_window_mask(rowsift_selection_reader *re
 // Releases a reader.
 void rowsift_selection_reader_release(rowsift_selection_reader *reader);
 
+// Makes an empty cache that never holds more than `bytes`. Nothing is reserved. Once it is full, a
+// page that is read only once does not push out those that are read again and again.
+rowsift_status rowsift_cache_new(size_t bytes, rowsift_cache **out, rowsift_error *error);
+
+// Writes one of the cache's counts, by a ROWSIFT_CACHE_ value.
+rowsift_status rowsift_cache_counter(const rowsift_cache *cache,
+                                     uint32_t counter,
+                                     uint64_t *value,
+                                     rowsift_error *error);
+
+// Releases a cache. Its memory goes with the last options or reader that has it.
+void rowsift_cache_release(rowsift_cache *cache);
+
 // Opens a local file. On Windows `path` is UTF-8.
 rowsift_status rowsift_parquet_file_open_path(const char *path,
                                               rowsift_parquet_file **out,
@@ -462,8 +562,64 @@ rowsift_status rowsift_parquet_file_with_source(const rowsift_parquet_file *file
                                                 rowsift_parquet_file **out,
                                                 rowsift_error *error);
 
+// Makes a second handle on `file`, with a name of up to 16 KiB by which a cache finds its pages again
+// after the file has been reopened. Without one, they are found only through this opening.
+//
+// The name must change whenever the file's bytes do, as a path with an ETag or a version does. The
+// file's size and footer, and for a path its modification time, are checked as well.
+rowsift_status rowsift_parquet_file_with_identity(const rowsift_parquet_file *file,
+                                                  const uint8_t *identity,
+                                                  size_t len,
+                                                  rowsift_parquet_file **out,
+                                                  rowsift_error *error);
+
 // Releases a file. Its readers keep what they need.
 void rowsift_parquet_file_release(rowsift_parquet_file *file);
+
+// Makes a test of the column that the `depth` UTF-8 names lead to, through structs only. `op` is a
+// ROWSIFT_OP_ value, and the `count` literals are copied.
+rowsift_status rowsift_filter_test(const char *const *path,
+                                   size_t depth,
+                                   uint32_t op,
+                                   const rowsift_literal *literals,
+                                   size_t count,
+                                   rowsift_filter **out,
+                                   rowsift_error *error);
+
+// Makes a filter that is true where both are. `right` is tested only for the rows that `left` leaves.
+rowsift_status rowsift_filter_and(const rowsift_filter *left,
+                                  const rowsift_filter *right,
+                                  rowsift_filter **out,
+                                  rowsift_error *error);
+
+// Makes a filter that is true where either is. `right` is tested only for the rows that `left` leaves.
+rowsift_status rowsift_filter_or(const rowsift_filter *left,
+                                 const rowsift_filter *right,
+                                 rowsift_filter **out,
+                                 rowsift_error *error);
+
+// Makes a filter that is true where `filter` is false, and unknown where that is unknown.
+rowsift_status rowsift_filter_not(const rowsift_filter *filter,
+                                  rowsift_filter **out,
+                                  rowsift_error *error);
+
+// Releases a filter. Those that were made from it do not need it.
+void rowsift_filter_release(rowsift_filter *filter);
+
+// Selects the rows of `include` less `exclude` for which the filter is true. NULLs mean what they
+// mean to a reader, and `precision` is a ROWSIFT_SELECT_ value.
+//
+// It works on the caller's thread, under the options that say how a file is read: the split, the
+// cache, memory, fetching, checksums and the offset index. An unknown column, one under a list or a
+// map, or a literal of the wrong kind for its column is INVALID_ARGUMENT.
+rowsift_status rowsift_parquet_file_select(const rowsift_parquet_file *file,
+                                           const rowsift_filter *filter,
+                                           const rowsift_selection *include,
+                                           const rowsift_selection *exclude,
+                                           const rowsift_parquet_options *options,
+                                           uint32_t precision,
+                                           rowsift_selection **out,
+                                           rowsift_error *error);
 
 // Writes every column, as a struct. A field id is in its field's metadata, as PARQUET:field_id.
 rowsift_status rowsift_parquet_file_schema(const rowsift_parquet_file *file,
@@ -558,6 +714,28 @@ rowsift_status rowsift_parquet_options_set_strings_as_binary(rowsift_parquet_opt
                                                              bool enabled,
                                                              rowsift_error *error);
 
+// Returns every string and binary, at any depth, as an Arrow dictionary with 32-bit codes.
+rowsift_status rowsift_parquet_options_set_dictionaries(rowsift_parquet_options *options,
+                                                        bool enabled,
+                                                        rowsift_error *error);
+
+// Returns every string and binary, at any depth, as Arrow's views. Dictionaries come before this.
+rowsift_status rowsift_parquet_options_set_string_views(rowsift_parquet_options *options,
+                                                        bool enabled,
+                                                        rowsift_error *error);
+
+// Returns the types that the file's writer had. ARROW:schema gives durations, zones, fixed-size
+// lists, large types, views, dictionaries and field metadata. UUID and JSON get their extension
+// types, and ENUM is text. A decimal of over 76 digits is then UNSUPPORTED.
+rowsift_status rowsift_parquet_options_set_restore_types(rowsift_parquet_options *options,
+                                                         bool enabled,
+                                                         rowsift_error *error);
+
+// Takes open pages from this cache, and leaves there those that are opened.
+rowsift_status rowsift_parquet_options_set_cache(rowsift_parquet_options *options,
+                                                 const rowsift_cache *cache,
+                                                 rowsift_error *error);
+
 // Checks the CRC of each page that is decoded and has one.
 rowsift_status rowsift_parquet_options_set_verify_checksums(rowsift_parquet_options *options,
                                                             bool enabled,
@@ -609,6 +787,15 @@ rowsift_status rowsift_parquet_reader_open(const rowsift_parquet_file *file,
                                            rowsift_parquet_reader **out,
                                            rowsift_error *error);
 
+// Prepares to read the rows at `count` positions, in that order, and reads nothing yet. They may
+// repeat, and are copied. One past the end of the file is INVALID_ARGUMENT.
+rowsift_status rowsift_parquet_reader_open_take(const rowsift_parquet_file *file,
+                                                const uint64_t *positions,
+                                                size_t count,
+                                                const rowsift_parquet_options *options,
+                                                rowsift_parquet_reader **out,
+                                                rowsift_error *error);
+
 // Writes the type of the reader's batches: a struct of the projected columns.
 rowsift_status rowsift_parquet_reader_schema(const rowsift_parquet_reader *reader,
                                              struct ArrowSchema *out,
@@ -643,7 +830,8 @@ rowsift_status rowsift_parquet_reader_counter(const rowsift_parquet_reader *read
 // Writes what the whole read costs, with nothing skipped. It fetches offset indexes, and no page.
 //
 // With offset indexes, rows and pages are exact, and so are bytes if the merge gap is 0. Without
-// them, pages and bytes are upper bounds. The rest is approximate.
+// them, pages and bytes are upper bounds. The rest is approximate. It takes no account of a
+// cache, nor of a take that needs several passes.
 rowsift_status rowsift_parquet_reader_estimate(rowsift_parquet_reader *reader,
                                                uint32_t counter,
                                                uint64_t *value,

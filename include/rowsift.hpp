@@ -50,6 +50,23 @@ enum class Counter : uint32_t {
   kPeakMemory = ROWSIFT_COUNTER_PEAK_MEMORY,
 };
 
+enum class Op : uint32_t {
+  kEq = ROWSIFT_OP_EQ,
+  kNe = ROWSIFT_OP_NE,
+  kLt = ROWSIFT_OP_LT,
+  kLe = ROWSIFT_OP_LE,
+  kGt = ROWSIFT_OP_GT,
+  kGe = ROWSIFT_OP_GE,
+  kIn = ROWSIFT_OP_IN,
+  kIsNull = ROWSIFT_OP_IS_NULL,
+  kStartsWith = ROWSIFT_OP_STARTS_WITH,
+};
+
+enum class Precision : uint32_t {
+  kExact = ROWSIFT_SELECT_EXACT,
+  kPages = ROWSIFT_SELECT_PAGES,
+};
+
 class Error : public std::runtime_error {
  public:
   Error(rowsift_status status, const char *message)
@@ -133,6 +150,13 @@ inline std::optional<std::string> copy(rowsift_bytes bytes) {
 inline const char *c_string(const std::string &text) {
   if (text.find('\0') == std::string::npos) return text.c_str();
   throw Error(ROWSIFT_INVALID_ARGUMENT, "a name holds a NUL character");
+}
+
+inline std::vector<const char *> c_strings(const std::vector<std::string> &path) {
+  std::vector<const char *> names;
+  names.reserve(path.size());
+  for (const std::string &name : path) names.push_back(c_string(name));
+  return names;
 }
 
 template <class Object, void (*Release)(Object *)>
@@ -297,6 +321,148 @@ inline const SharedSource &present(const SharedSource &source) {
 
 }  // namespace detail
 
+// Open pages and dictionaries, within a number of bytes. Options and readers keep it alive.
+class Cache : public detail::Handle<rowsift_cache, rowsift_cache_release> {
+ public:
+  explicit Cache(size_t bytes) : Handle(detail::fetch<rowsift_cache *>(rowsift_cache_new, bytes)) {}
+
+  uint64_t hits() const { return counter(ROWSIFT_CACHE_HITS); }
+  uint64_t misses() const { return counter(ROWSIFT_CACHE_MISSES); }
+  uint64_t bytes() const { return counter(ROWSIFT_CACHE_BYTES); }
+
+ private:
+  uint64_t counter(uint32_t id) const {
+    return detail::fetch<uint64_t>(rowsift_cache_counter, get(), id);
+  }
+};
+
+// A value that a column is compared with. It owns its bytes, and can be copied.
+class Literal {
+ public:
+  static Literal boolean(bool value) { return {ROWSIFT_LITERAL_BOOLEAN, 0, value, 0, {}}; }
+  // integer / 10^scale. A date is a number of days; a time or a timestamp is a number of seconds.
+  static Literal number(int64_t integer, int32_t scale = 0) {
+    return {ROWSIFT_LITERAL_NUMBER, scale, integer, 0, {}};
+  }
+  // The same for an integer in little-endian two's complement.
+  static Literal wide_number(std::string bytes, int32_t scale = 0) {
+    return {ROWSIFT_LITERAL_WIDE_NUMBER, scale, 0, 0, std::move(bytes)};
+  }
+  static Literal real(double value) { return {ROWSIFT_LITERAL_FLOAT, 0, 0, value, {}}; }
+  static Literal bytes(std::string value) {
+    return {ROWSIFT_LITERAL_BYTES, 0, 0, 0, std::move(value)};
+  }
+
+  // It points into this.
+  rowsift_literal get() const noexcept {
+    rowsift_literal raw = raw_;
+    raw.bytes = reinterpret_cast<const uint8_t *>(bytes_.data());
+    raw.len = bytes_.size();
+    return raw;
+  }
+
+ private:
+  Literal(uint32_t kind, int32_t scale, int64_t integer, double real, std::string bytes)
+      : raw_{kind, scale, integer, real, nullptr, 0}, bytes_(std::move(bytes)) {}
+
+  rowsift_literal raw_;
+  std::string bytes_;
+};
+
+class Filter : public detail::Handle<rowsift_filter, rowsift_filter_release> {
+ public:
+  using Handle::Handle;
+
+  static Filter test(const std::vector<std::string> &path, Op op,
+                     const std::vector<Literal> &literals = {}) {
+    std::vector<rowsift_literal> raw;
+    raw.reserve(literals.size());
+    for (const Literal &literal : literals) raw.push_back(literal.get());
+    return make(rowsift_filter_test, detail::c_strings(path).data(), path.size(), uint32_t(op),
+                raw.data(), raw.size());
+  }
+
+  Filter operator&(const Filter &other) const {
+    return make(rowsift_filter_and, get(), other.get());
+  }
+  Filter operator|(const Filter &other) const {
+    return make(rowsift_filter_or, get(), other.get());
+  }
+  Filter operator!() const { return make(rowsift_filter_not, get()); }
+
+ private:
+  template <class Function, class... Arguments>
+  static Filter make(Function function, Arguments... arguments) {
+    return Filter(detail::fetch<rowsift_filter *>(function, arguments...));
+  }
+};
+
+class ParquetOptions
+    : public detail::Handle<rowsift_parquet_options, rowsift_parquet_options_release> {
+ public:
+  using Handle::Handle;
+
+  ParquetOptions()
+      : Handle(detail::fetch<rowsift_parquet_options *>(rowsift_parquet_options_new)) {}
+
+  ParquetOptions &column(const std::vector<std::string> &path) {
+    return set(rowsift_parquet_options_add_column, detail::c_strings(path).data(), path.size());
+  }
+  ParquetOptions &field_id(int32_t id) { return set(rowsift_parquet_options_add_field_id, id); }
+  ParquetOptions &no_columns() { return set(rowsift_parquet_options_set_no_columns); }
+  ParquetOptions &batch_size(size_t rows) {
+    return set(rowsift_parquet_options_set_batch_size, rows);
+  }
+  ParquetOptions &position_column(const std::string &name) {
+    return set(rowsift_parquet_options_set_position_column, detail::c_string(name));
+  }
+  ParquetOptions &limit(uint64_t rows) { return set(rowsift_parquet_options_set_limit, rows); }
+  ParquetOptions &split(uint64_t offset, uint64_t length) {
+    return set(rowsift_parquet_options_set_split, offset, length);
+  }
+  ParquetOptions &int96(Int96 unit) {
+    return set(rowsift_parquet_options_set_int96, uint32_t(unit));
+  }
+  ParquetOptions &strings_as_binary(bool enabled) {
+    return set(rowsift_parquet_options_set_strings_as_binary, enabled);
+  }
+  ParquetOptions &dictionaries(bool enabled) {
+    return set(rowsift_parquet_options_set_dictionaries, enabled);
+  }
+  ParquetOptions &string_views(bool enabled) {
+    return set(rowsift_parquet_options_set_string_views, enabled);
+  }
+  ParquetOptions &restore_types(bool enabled) {
+    return set(rowsift_parquet_options_set_restore_types, enabled);
+  }
+  ParquetOptions &cache(const Cache &shared) {
+    return set(rowsift_parquet_options_set_cache, shared.get());
+  }
+  ParquetOptions &verify_checksums(bool enabled) {
+    return set(rowsift_parquet_options_set_verify_checksums, enabled);
+  }
+  ParquetOptions &ignore_offset_index(bool enabled) {
+    return set(rowsift_parquet_options_set_ignore_offset_index, enabled);
+  }
+  ParquetOptions &read_ahead(size_t bytes) {
+    return set(rowsift_parquet_options_set_read_ahead, bytes);
+  }
+  ParquetOptions &merge_gap(size_t bytes) {
+    return set(rowsift_parquet_options_set_merge_gap, bytes);
+  }
+  ParquetOptions &memory_limit(size_t bytes) {
+    return set(rowsift_parquet_options_set_memory_limit, bytes);
+  }
+  ParquetOptions &threads(size_t count) { return set(rowsift_parquet_options_set_threads, count); }
+
+ private:
+  template <class Function, class... Arguments>
+  ParquetOptions &set(Function function, Arguments... arguments) {
+    detail::call(function, get(), arguments...);
+    return *this;
+  }
+};
+
 class ParquetFile : public detail::Handle<rowsift_parquet_file, rowsift_parquet_file_release> {
  public:
   using Handle::Handle;
@@ -326,6 +492,22 @@ class ParquetFile : public detail::Handle<rowsift_parquet_file, rowsift_parquet_
     return make(rowsift_parquet_file_with_source, get(),
                 new detail::SharedSource(detail::present(source)), detail::read_source,
                 detail::delete_context<detail::SharedSource>);
+  }
+  // The same file under a name by which a cache finds its pages after it has been reopened. The
+  // name must change whenever the file's bytes do.
+  ParquetFile with_identity(const std::string &identity) const {
+    return make(rowsift_parquet_file_with_identity, get(),
+                reinterpret_cast<const uint8_t *>(identity.data()), identity.size());
+  }
+
+  // The rows of `include` less `exclude` for which the filter is true. Nulls are as for a reader.
+  Selection select(const Filter &filter, const Selection *include = nullptr,
+                   const Selection *exclude = nullptr,
+                   const ParquetOptions &options = ParquetOptions(),
+                   Precision precision = Precision::kExact) const {
+    return Selection(detail::fetch<rowsift_selection *>(
+        rowsift_parquet_file_select, get(), filter.get(), detail::optional_handle(include),
+        detail::optional_handle(exclude), detail::optional_handle(&options), uint32_t(precision)));
   }
 
   Owned<ArrowSchema> schema() const {
@@ -357,63 +539,6 @@ class ParquetFile : public detail::Handle<rowsift_parquet_file, rowsift_parquet_
   }
 };
 
-class ParquetOptions
-    : public detail::Handle<rowsift_parquet_options, rowsift_parquet_options_release> {
- public:
-  using Handle::Handle;
-
-  ParquetOptions()
-      : Handle(detail::fetch<rowsift_parquet_options *>(rowsift_parquet_options_new)) {}
-
-  ParquetOptions &column(const std::vector<std::string> &path) {
-    std::vector<const char *> names;
-    names.reserve(path.size());
-    for (const std::string &name : path) names.push_back(detail::c_string(name));
-    return set(rowsift_parquet_options_add_column, names.data(), names.size());
-  }
-  ParquetOptions &field_id(int32_t id) { return set(rowsift_parquet_options_add_field_id, id); }
-  ParquetOptions &no_columns() { return set(rowsift_parquet_options_set_no_columns); }
-  ParquetOptions &batch_size(size_t rows) {
-    return set(rowsift_parquet_options_set_batch_size, rows);
-  }
-  ParquetOptions &position_column(const std::string &name) {
-    return set(rowsift_parquet_options_set_position_column, detail::c_string(name));
-  }
-  ParquetOptions &limit(uint64_t rows) { return set(rowsift_parquet_options_set_limit, rows); }
-  ParquetOptions &split(uint64_t offset, uint64_t length) {
-    return set(rowsift_parquet_options_set_split, offset, length);
-  }
-  ParquetOptions &int96(Int96 unit) {
-    return set(rowsift_parquet_options_set_int96, uint32_t(unit));
-  }
-  ParquetOptions &strings_as_binary(bool enabled) {
-    return set(rowsift_parquet_options_set_strings_as_binary, enabled);
-  }
-  ParquetOptions &verify_checksums(bool enabled) {
-    return set(rowsift_parquet_options_set_verify_checksums, enabled);
-  }
-  ParquetOptions &ignore_offset_index(bool enabled) {
-    return set(rowsift_parquet_options_set_ignore_offset_index, enabled);
-  }
-  ParquetOptions &read_ahead(size_t bytes) {
-    return set(rowsift_parquet_options_set_read_ahead, bytes);
-  }
-  ParquetOptions &merge_gap(size_t bytes) {
-    return set(rowsift_parquet_options_set_merge_gap, bytes);
-  }
-  ParquetOptions &memory_limit(size_t bytes) {
-    return set(rowsift_parquet_options_set_memory_limit, bytes);
-  }
-  ParquetOptions &threads(size_t count) { return set(rowsift_parquet_options_set_threads, count); }
-
- private:
-  template <class Function, class... Arguments>
-  ParquetOptions &set(Function function, Arguments... arguments) {
-    detail::call(function, get(), arguments...);
-    return *this;
-  }
-};
-
 class ParquetReader
     : public detail::Handle<rowsift_parquet_reader, rowsift_parquet_reader_release> {
  public:
@@ -425,6 +550,13 @@ class ParquetReader
       : Handle(detail::fetch<rowsift_parquet_reader *>(
             rowsift_parquet_reader_open, file.get(), detail::optional_handle(include),
             detail::optional_handle(exclude), detail::optional_handle(&options))) {}
+  // The rows at these positions, in this order. They may repeat.
+  static ParquetReader take(const ParquetFile &file, const std::vector<uint64_t> &positions,
+                            const ParquetOptions &options = ParquetOptions()) {
+    return ParquetReader(detail::fetch<rowsift_parquet_reader *>(
+        rowsift_parquet_reader_open_take, file.get(), positions.data(), positions.size(),
+        detail::optional_handle(&options)));
+  }
 
   Owned<ArrowSchema> schema() const {
     return detail::fetch_owned<ArrowSchema>(rowsift_parquet_reader_schema, get());

@@ -42,6 +42,8 @@ pub(crate) enum Remedy {
     MoreMemory,
     /// Going through a column's pages in turn, in place of jumping to the wanted ones.
     PagesInTurn,
+    /// Fetching all of a page, in place of the start that its wanted rows were thought to lie in.
+    WholePages,
 }
 
 impl Error {

@@ -5,6 +5,9 @@
 //!   batches of any file format.
 //! - A [`ParquetReader`] returns the selected rows of a [`ParquetFile`], through the Arrow C
 //!   interfaces, so this crate ties you to no version of `arrow`.
+//!   It also [takes](ParquetReader::open_take) rows in the caller's order, and a [`Cache`] keeps
+//!   their pages open.
+//! - [`ParquetFile::select`] turns a [`Filter`] into a selection.
 //! - The feature `arrow-60` converts a [`Batch`] to a `RecordBatch` and a reader to a
 //!   `RecordBatchReader`. The feature `roaring-0_12` converts selections to and from that crate's
 //!   bitmaps. All of these are `TryFrom`.
@@ -30,6 +33,7 @@ mod bitmap;
 mod c;
 mod columnar;
 mod error;
+mod filter;
 #[cfg(feature = "jni")]
 #[allow(unsafe_code)]
 mod jni;
@@ -44,11 +48,13 @@ pub use self::arrow::{ArrowArray, ArrowArrayStream, ArrowSchema};
 pub use self::bitmap::{Format, bitmap_to_ranges};
 pub use self::columnar::Batch;
 pub use self::error::{Error, ErrorKind, Result};
+pub use self::filter::{Filter, Literal, Op};
 #[cfg(fuzzing)]
 pub use self::kernel::for_each_kernel;
 pub use self::kernel::{Range, kernel_name};
 pub use self::memory::{MemoryBudget, live_bytes};
 pub use self::parquet::{
-    Counter, Int96, ParquetFile, ParquetOptions, ParquetReader, ReadRequest, RowGroup, Source,
+    Cache, Counter, Int96, ParquetFile, ParquetOptions, ParquetReader, Precision, ReadRequest,
+    RowGroup, Source,
 };
 pub use self::selection::{Selection, SelectionReader};

@@ -4,13 +4,14 @@ use std::panic::AssertUnwindSafe;
 use std::ptr::NonNull;
 use std::sync::Arc;
 
-use arrow_buffer::{BooleanBuffer, Buffer, MutableBuffer, NullBuffer};
+use arrow_buffer::{BooleanBuffer, Buffer, NullBuffer};
 use arrow_data::ArrayData;
 use arrow_data::ffi::FFI_ArrowArray;
 use arrow_schema::{DataType as ArrowType, Field as ArrowField, FieldRef, SchemaRef};
 use bytemuck::cast_slice;
 
 use super::dictionary;
+use super::layouts::relaid;
 use super::schema::schema_of;
 use crate::columnar::{Batch, Column, Values};
 use crate::error::{Error, Result};
@@ -93,9 +94,12 @@ impl Export {
             (Values::Struct(children), ArrowType::Struct(fields)) => {
                 self.columns(std::mem::take(children), fields)?
             }
-            (Values::Repeated { children, .. }, ArrowType::List(element)) => {
-                self.columns(std::mem::take(children), std::slice::from_ref(element))?
-            }
+            (
+                Values::Repeated { children, .. },
+                ArrowType::List(element)
+                | ArrowType::LargeList(element)
+                | ArrowType::FixedSizeList(element, _),
+            ) => self.columns(std::mem::take(children), std::slice::from_ref(element))?,
             (Values::Repeated { children, .. }, ArrowType::Map(entries, _)) => {
                 if children[0].null_count > 0 {
                     return Err(Error::corrupt(format_args!(
@@ -110,25 +114,28 @@ impl Export {
                 );
                 vec![self.column(pairs, entries)?]
             }
-            (Values::Fixed(values), ArrowType::Decimal128(..=18, _)) => {
-                self.headroom.announce(2 * values.len(), 0)?;
-                *values = widen(values.typed_data())?;
-                Vec::new()
-            }
             _ => Vec::new(),
         };
-        let owner = Arc::new(AssertUnwindSafe((column, Arc::clone(&self.charge))));
-        let (column, _) = &owner.0;
+        let mut relaid = relaid(&column, field.data_type(), &mut self.headroom)?;
+        if let Values::Fixed(values) = &mut column.values
+            && let Some(others) = relaid.take()
+        {
+            *values = others;
+        }
+        let owner = Arc::new(AssertUnwindSafe((column, relaid, Arc::clone(&self.charge))));
+        let (column, relaid, _) = &owner.0;
         // SAFETY: the bytes are `owner`'s, which never changes again.
         let lend = |bytes: &[u8]| unsafe {
             Buffer::from_custom_allocation(NonNull::from(bytes).cast(), bytes.len(), owner.clone())
         };
+        let lend_offsets = |offsets| lend(relaid.as_deref().unwrap_or(cast_slice(offsets)));
         let buffers = match &column.values {
+            _ if matches!(field.data_type(), ArrowType::FixedSizeList(..)) => Vec::new(),
             Values::Null | Values::Struct(_) => Vec::new(),
             Values::Bits(words) => vec![lend(cast_slice(words))],
             Values::Fixed(values) => vec![lend(values)],
-            Values::Repeated { offsets, .. } => vec![lend(cast_slice(offsets))],
-            Values::Bytes { offsets, data } => vec![lend(cast_slice(offsets)), lend(data)],
+            Values::Repeated { offsets, .. } => vec![lend_offsets(offsets)],
+            Values::Bytes { offsets, data } => vec![lend_offsets(offsets), lend(data)],
             Values::Codes { codes, .. } => vec![lend(codes)],
             Values::Entries(_) => unreachable!("they have been given codes"),
         };
@@ -155,12 +162,4 @@ impl Export {
             array.nulls(nulls).build_unchecked()
         })
     }
-}
-
-/// Few consumers read Arrow's 64-bit decimals.
-fn widen(decimals: &[i64]) -> Result<MutableBuffer> {
-    let len = decimals.len() * size_of::<i128>();
-    let mut wide = MutableBuffer::try_with_capacity(len).map_err(|_| Error::out_of_memory(len))?;
-    wide.extend(decimals.iter().map(|&decimal| i128::from(decimal)));
-    Ok(wide)
 }

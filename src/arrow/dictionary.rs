@@ -26,8 +26,7 @@ pub(super) fn encode(column: &mut Column) -> Result<()> {
     let (mut ends, mut bytes) = (vec![0], buffer(data.len())?);
     try_reserve(&mut ends, column.len)?;
     for (at, span) in offsets.windows(2).enumerate() {
-        let is_null = |words: &Vec<u64>| words[at / 64] >> (at % 64) & 1 == 0;
-        if column.validity.as_ref().is_some_and(is_null) {
+        if column.is_null(at) {
             codes.push(0_i32);
             continue;
         }

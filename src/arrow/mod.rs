@@ -5,6 +5,7 @@
 
 mod array;
 mod dictionary;
+mod layouts;
 #[cfg(feature = "arrow-60")]
 mod record_batch;
 mod schema;

@@ -1,11 +1,12 @@
 //! Fields as Arrow's. docs/parquet.md has the table of types.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use arrow_schema::ffi::FFI_ArrowSchema;
 use arrow_schema::{DataType as ArrowType, Field as ArrowField, Fields, Schema, SchemaRef};
 
-use crate::columnar::{DataType, Field, TimeUnit, Tree};
+use crate::columnar::{DataType, Field, Layout, TimeUnit, Tree};
 use crate::error::{Error, Result};
 use crate::memory::Charge;
 use crate::parquet::{ParquetFile, ParquetReader};
@@ -78,25 +79,32 @@ pub(super) fn schema_of(tree: &Tree) -> &SchemaRef {
 }
 
 fn field(field: &Field) -> ArrowField {
+    use ArrowType::{Binary, Dictionary, FixedSizeList, Int32, List, Map, Utf8};
     let nullable = field.nullable || matches!(field.data_type, DataType::Null);
-    let data_type = match data_type(&field.data_type) {
-        values if field.is_coded() => ArrowType::Dictionary(ArrowType::Int32.into(), values.into()),
-        other => other,
+    let data_type = match (data_type(&field.data_type), field.layout()) {
+        (values, _) if field.is_coded() => Dictionary(Int32.into(), values.into()),
+        (Utf8, Layout::Large) => ArrowType::LargeUtf8,
+        (Utf8, Layout::View) => ArrowType::Utf8View,
+        (Binary, Layout::Large) => ArrowType::LargeBinary,
+        (Binary, Layout::View) => ArrowType::BinaryView,
+        (List(element), Layout::Large) => ArrowType::LargeList(element),
+        (List(element), &Layout::FixedList(size)) => FixedSizeList(element, size as i32),
+        (Map(entries, _), Layout::SortedMap) => Map(entries, true),
+        (_, Layout::As(other)) => other.clone(),
+        (usual, _) => usual,
     };
     let plain = ArrowField::new(&*field.name, data_type, nullable);
-    match field.id {
-        Some(id) => plain.with_metadata([(FIELD_ID_KEY.to_owned(), id.to_string())]),
-        None => plain,
+    if field.id.is_none() && field.form.is_none() {
+        return plain;
     }
+    let written = field.form.iter().flat_map(|form| &form.metadata).cloned();
+    let id = field.id.map(|id| (FIELD_ID_KEY.to_owned(), id.to_string()));
+    plain.with_metadata(HashMap::<_, _>::from_iter(written.chain(id)))
 }
 
 fn data_type(data_type: &DataType) -> ArrowType {
     use ArrowType::{Int8, Int16, Int32, Int64, UInt8, UInt16, UInt32, UInt64};
-    let unit_of = |unit| match unit {
-        TimeUnit::Millis => arrow_schema::TimeUnit::Millisecond,
-        TimeUnit::Micros => arrow_schema::TimeUnit::Microsecond,
-        TimeUnit::Nanos => arrow_schema::TimeUnit::Nanosecond,
-    };
+    let unit_of = arrow_schema::TimeUnit::from;
     match *data_type {
         DataType::Null => ArrowType::Null,
         DataType::Boolean => ArrowType::Boolean,

@@ -41,6 +41,20 @@ pub(super) fn utf8<'a>(text: &'a CStr, name: &str) -> Result<&'a str> {
     text.to_str().map_err(invalid)
 }
 
+/// The names of a column's path.
+///
+/// # Safety
+/// `path` is NULL or `depth` pointers, each as for [`text`].
+pub(super) unsafe fn names<'a>(path: *const *const c_char, depth: usize) -> Result<Vec<&'a str>> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let names = slice(path, depth, "path")?.iter();
+        names
+            .map(|&name| utf8(text(name, "path[i]")?, "path[i]"))
+            .collect()
+    }
+}
+
 fn check_array<T>(pointer: *const T, len: usize, name: &str) -> Result<()> {
     if pointer.is_null() {
         Err(null(name))

@@ -66,6 +66,17 @@ impl Batch {
 }
 
 impl Column {
+    pub(crate) fn children(&self) -> &[Column] {
+        match &self.values {
+            Values::Repeated { children, .. } | Values::Struct(children) => children,
+            _ => &[],
+        }
+    }
+
+    pub(crate) fn is_null(&self, at: usize) -> bool {
+        (self.validity.as_ref()).is_some_and(|words| words[at / 64] >> (at % 64) & 1 == 0)
+    }
+
     pub(crate) fn new(len: usize, validity: Option<Bits>, values: Values) -> Self {
         let null_count = validity
             .as_ref()

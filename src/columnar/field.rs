@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use super::form::{Form, Layout};
 use crate::error::{Error, Result};
 
 /// A column, or a part of a nested one.
@@ -16,6 +17,8 @@ pub(crate) struct Field {
     pub(crate) data_type: DataType,
     /// Where the values are stored. Nested fields and the position column have none.
     pub(crate) stored: Option<StoredColumn>,
+    /// `None` unless an option asks for more than the Parquet schema says.
+    pub(crate) form: Option<Arc<Form>>,
 }
 
 /// The column of the file that holds a field's values.
@@ -26,6 +29,20 @@ pub(crate) struct StoredColumn {
     pub(crate) physical: Physical,
     /// Whether the reader was asked for its strings or binaries as codes and a dictionary.
     pub(crate) is_coded: bool,
+    pub(crate) meaning: Meaning,
+}
+
+/// What a column's annotation says that its [`DataType`] does not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Meaning {
+    Usual,
+    Enum,
+    Json,
+    Uuid,
+    /// A decimal of more digits than Arrow holds, which comes as its bytes.
+    WideDecimal,
+    /// An annotation that is unknown or does not fit, so its writer may order values in any way.
+    Unknown,
 }
 
 /// How Parquet stores a value.
@@ -99,6 +116,27 @@ impl Field {
         }
     }
 
+    pub(crate) fn layout(&self) -> &Layout {
+        self.form
+            .as_ref()
+            .map_or(&Layout::Usual, |form| &form.layout)
+    }
+
+    pub(crate) fn form_mut(&mut self) -> &mut Form {
+        Arc::make_mut(self.form.get_or_insert_default())
+    }
+
+    /// Call it when the field's type changes, or that of anything inside it.
+    pub(crate) fn forget_extension(&mut self) {
+        if self
+            .form
+            .as_ref()
+            .is_some_and(|form| form.extension().is_some())
+        {
+            self.form_mut().forget_extension();
+        }
+    }
+
     pub(crate) fn is_coded(&self) -> bool {
         self.stored.is_some_and(|stored| stored.is_coded)
     }
@@ -166,5 +204,15 @@ impl DataType {
             Self::FixedBinary(width) => width,
             _ => return None,
         })
+    }
+}
+
+impl From<TimeUnit> for arrow_schema::TimeUnit {
+    fn from(unit: TimeUnit) -> Self {
+        match unit {
+            TimeUnit::Millis => Self::Millisecond,
+            TimeUnit::Micros => Self::Microsecond,
+            TimeUnit::Nanos => Self::Nanosecond,
+        }
     }
 }

@@ -23,6 +23,7 @@ pub(crate) struct Tree {
     /// At every level.
     count: usize,
     depth: usize,
+    /// Those of metadata included.
     name_bytes: usize,
     /// Made by the first export, and shared by every later one.
     pub(crate) arrow: OnceLock<(SchemaRef, Charge)>,
@@ -39,7 +40,8 @@ impl Tree {
                 continue;
             };
             count += 1;
-            name_bytes += field.name.len();
+            name_bytes +=
+                field.name.len() + field.form.as_ref().map_or(0, |form| form.heap_bytes());
             if field.stored.is_none() {
                 open.push(field.children().iter());
             }

@@ -136,10 +136,7 @@ unsafe fn put<E: TypeArray + Pod>(
 }
 
 fn columns(batch: &Batch) -> impl Iterator<Item = &Column> {
-    parents_first(&batch.columns, |column| match &column.values {
-        Values::Repeated { children, .. } | Values::Struct(children) => children,
-        _ => &[],
-    })
+    parents_first(&batch.columns, Column::children)
 }
 
 /// Validity, offsets or codes, values, then a dictionary's offsets and bytes. Those that the column

@@ -11,12 +11,12 @@ use super::call::Call;
 use super::exception::throw_unless_pending;
 use super::failure::{Failure, Fallible};
 use super::native::{Native, natives};
-use super::{bitmaps, budget, handles, parquet, raw, source, walk};
+use super::{bitmaps, budget, cache, handles, parquet, raw, source, walk};
 use crate::error::Result;
 use crate::panic;
 
 /// The same as `Native.PROTOCOL`.
-const PROTOCOL: u32 = 5;
+const PROTOCOL: u32 = 6;
 /// The method of `Native` that loads the library.
 const LOADER: &str = "loadRowsiftLibrary";
 
@@ -138,6 +138,7 @@ fn register(env: &mut Env<'_>, class: &JClass<'_>) -> Fallible<()> {
         walk::natives(),
         parquet::natives(),
         budget::natives(),
+        cache::natives(),
         source::natives(),
     ];
     all.iter().flatten().try_for_each(|native: &Native| {

@@ -1,15 +1,26 @@
 //! Reads the settings that Java's `ParquetOptions` encoded.
 
-use crate::error::{Error, Result};
+use super::encoded::{Encoded, garbled};
+use crate::error::Result;
 use crate::memory::headroom;
-use crate::{Int96, ParquetOptions};
+use crate::{Cache, Int96, MemoryBudget, ParquetOptions};
 
-pub(super) fn decode(settings: &[u8]) -> Result<ParquetOptions> {
+pub(super) fn decode(
+    settings: &[u8],
+    budget: Option<&MemoryBudget>,
+    cache: Option<&Cache>,
+) -> Result<ParquetOptions> {
     // A projection is kept as many small strings and lists, in a list that doubles.
     headroom::check_if_large(settings.len().saturating_mul(16))?;
     let mut options = ParquetOptions::new();
-    let mut settings = Settings(settings);
-    while let Some(&setting) = settings.0.split_off_first() {
+    if let Some(budget) = budget {
+        options.memory_budget(budget);
+    }
+    if let Some(cache) = cache {
+        options.cache(cache);
+    }
+    let mut settings = Encoded(settings);
+    while let Some(setting) = settings.code() {
         let number = settings.number()?;
         let size = usize::try_from(number).unwrap_or(usize::MAX);
         // The constants of Java's `ParquetOptions`.
@@ -33,28 +44,10 @@ pub(super) fn decode(settings: &[u8]) -> Result<ParquetOptions> {
             13 => options.threads(size),
             14 => options.ignore_offset_index(number != 0),
             15 => options.dictionaries(number != 0),
+            16 => options.string_views(number != 0),
+            17 => options.restore_types(number != 0),
             _ => return Err(garbled()),
         };
     }
     Ok(options)
-}
-
-struct Settings<'a>(&'a [u8]);
-
-impl<'a> Settings<'a> {
-    fn number(&mut self) -> Result<u64> {
-        let (&number, rest) = self.0.split_first_chunk().ok_or_else(garbled)?;
-        self.0 = rest;
-        Ok(u64::from_be_bytes(number))
-    }
-
-    fn name(&mut self) -> Result<&'a str> {
-        let len = self.number()? as usize;
-        let name = self.0.split_off(..len).ok_or_else(garbled)?;
-        str::from_utf8(name).map_err(|_| garbled())
-    }
-}
-
-fn garbled() -> Error {
-    Error::internal("the encoded options are garbled")
 }

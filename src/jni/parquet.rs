@@ -10,11 +10,12 @@ use super::call::Call;
 use super::convert::Adapter;
 use super::native::natives;
 use super::source::JavaSource;
-use super::{batch, options, schema};
+use super::{batch, filter, options, schema};
 use crate::error::{Error, Result};
 use crate::memory::Charge;
 use crate::{
-    ArrowArrayStream, Batch, Counter, MemoryBudget, ParquetFile, ParquetReader, RowGroup, Selection,
+    ArrowArrayStream, Batch, Cache, Counter, MemoryBudget, ParquetFile, ParquetReader, Precision,
+    RowGroup, Selection,
 };
 
 /// What a Java `ParquetReader` points to.
@@ -94,6 +95,39 @@ natives!(
         file.with_source(source).map(Box::new)
     }
 
+    fn file_with_identity(
+        _: &mut Call<'_>,
+        file: &ParquetFile,
+        identity: Vec<u8>,
+    ) -> Result<Box<ParquetFile>> {
+        file.with_identity(&identity).map(Box::new)
+    }
+
+    #[allow(clippy::too_many_arguments)]
+    fn file_select(
+        call: &mut Call<'_>,
+        file: &ParquetFile,
+        adapter: Adapter<'_>,
+        size: u64,
+        is_local: bool,
+        include: Option<&Selection>,
+        exclude: Option<&Selection>,
+        encoded_filter: Vec<u8>,
+        settings: Vec<u8>,
+        budget: Option<&MemoryBudget>,
+        cache: Option<&Cache>,
+        precision: u32,
+    ) -> Result<Box<Selection>> {
+        let (filter, precision) = (
+            filter::decode(&encoded_filter)?,
+            Precision::from_code(precision)?,
+        );
+        let options = options::decode(&settings, budget, cache)?;
+        let (file, _) = through(call, file, adapter, size, is_local)?;
+        file.select(&filter, include, exclude, &options, precision)
+            .map(Box::new)
+    }
+
     fn file_rows(_: &mut Call<'_>, file: &ParquetFile) -> Result<u64> {
         Ok(file.rows())
     }
@@ -118,7 +152,7 @@ natives!(
         file.metadata(utf8(&key)?).map(copy).transpose()
     }
 
-    /// A file that has a Java source is read through an adapter of this reader's own.
+    /// With `positions`, it takes those rows.
     #[allow(clippy::too_many_arguments)]
     fn reader_open(
         call: &mut Call<'_>,
@@ -128,21 +162,18 @@ natives!(
         is_local: bool,
         include: Option<&Selection>,
         exclude: Option<&Selection>,
+        positions: Option<Vec<u64>>,
         settings: Vec<u8>,
         budget: Option<&MemoryBudget>,
+        cache: Option<&Cache>,
     ) -> Result<Box<JavaReader>> {
-        let mut options = options::decode(&settings)?;
-        if let Some(budget) = budget {
-            options.memory_budget(budget);
-        }
-        let source = (!adapter.0.is_null()).then(|| JavaSource::new(call, adapter, size, is_local));
-        let source = source.transpose()?;
-        let file = match &source {
-            Some(source) => &file.with_source(source.clone())?,
-            None => file,
-        };
+        let options = options::decode(&settings, budget, cache)?;
+        let (file, source) = through(call, file, adapter, size, is_local)?;
         Ok(Box::new(JavaReader {
-            reader: Some(ParquetReader::open(file, include, exclude, &options)?),
+            reader: Some(match positions {
+                Some(positions) => ParquetReader::open_take(&file, &positions, &options)?,
+                None => ParquetReader::open(&file, include, exclude, &options)?,
+            }),
             source,
             decoded: None,
             shape: Vec::new(),
@@ -230,6 +261,21 @@ natives!(
         Ok(std::ptr::from_mut(reader.stream.insert(stream)) as u64)
     }
 );
+
+/// A file that has a Java source is read through an adapter that belongs to one reader or call.
+fn through(
+    call: &mut Call<'_>,
+    file: &ParquetFile,
+    adapter: Adapter<'_>,
+    size: u64,
+    is_local: bool,
+) -> Result<(ParquetFile, Option<Arc<JavaSource>>)> {
+    if adapter.0.is_null() {
+        return Ok((file.clone(), None));
+    }
+    let source = JavaSource::new(call, adapter, size, is_local)?;
+    Ok((file.with_source(source.clone())?, Some(source)))
+}
 
 /// A name on Unix is any bytes.
 #[cfg(unix)]

@@ -1,43 +1,65 @@
 //! Fields as the big-endian bytes that Java's `Field` reads.
 
+use arrow_schema::{DataType as ArrowType, TimeUnit as ArrowUnit};
+
 use super::arrays::room_for;
 use super::tree::parents_first;
-use crate::columnar::{DataType, Field, Physical, TimeUnit};
+use crate::columnar::{DataType, Field, Layout, Physical};
 use crate::error::Result;
 
-/// The most that [`write`] adds to a field's name.
-const FIELD_BYTES: usize = 25;
+/// The most that [`write`] adds to a field's texts.
+const FIELD_BYTES: usize = 37;
+/// The ordinals of some `FieldType`s.
+const TIME: u8 = 15;
+const TIMESTAMP: u8 = 16;
+const DURATION: u8 = 23;
 
 pub(super) fn encode(fields: &[Field]) -> Result<Vec<u8>> {
     let all = || parents_first(fields, Field::children);
-    let bytes: usize = all().map(|field| FIELD_BYTES + field.name.len()).sum();
-    let mut out = room_for(size_of::<u32>() + bytes)?;
+    let bytes = all().map(|field| FIELD_BYTES + texts(field).map(str::len).iter().sum::<usize>());
+    let mut out = room_for(size_of::<u32>() + bytes.sum::<usize>())?;
     write_count(fields.len(), &mut out);
     all().for_each(|field| write(field, &mut out));
     Ok(out)
 }
 
+/// Its name, its time zone and its extension type. Those that it lacks are empty.
+fn texts(field: &Field) -> [&str; 3] {
+    let zone = match (field.layout(), &field.data_type) {
+        (Layout::As(ArrowType::Timestamp(_, Some(zone))), _) => zone,
+        (_, DataType::Timestamp { utc: true, .. }) => "UTC",
+        _ => "",
+    };
+    let extension = field.form.as_ref().and_then(|form| form.extension());
+    [&field.name, zone, extension.unwrap_or_default()]
+}
+
 /// Its children follow it.
 fn write(field: &Field, out: &mut Vec<u8>) {
-    let (unit, utc) = match field.data_type {
-        DataType::Time(unit) => (unit_code(unit), false),
-        DataType::Timestamp { unit, utc } => (unit_code(unit), utc),
-        _ => (0, false),
+    let (code, unit) = match (field.layout(), &field.data_type) {
+        (&Layout::As(ArrowType::Duration(unit)), _) => (DURATION, Some(unit)),
+        (&Layout::As(ArrowType::Timestamp(unit, _)), _) => (TIMESTAMP, Some(unit)),
+        (&Layout::As(ArrowType::Time32(unit)), _) => (TIME, Some(unit)),
+        (_, timed @ &(DataType::Time(unit) | DataType::Timestamp { unit, .. })) => {
+            (type_code(timed), Some(unit.into()))
+        }
+        (_, other) => (type_code(other), None),
     };
     let (precision, scale) = match field.data_type {
         DataType::Decimal { precision, scale } => (precision, scale),
         _ => (0, 0),
     };
-    write_count(field.name.len(), out);
-    out.extend(field.name.as_bytes());
+    for text in texts(field) {
+        write_count(text.len(), out);
+        out.extend(text.as_bytes());
+    }
     out.extend([
-        type_code(&field.data_type),
+        code,
         field
             .stored
             .map_or(0, |stored| physical_code(stored.physical)),
-        unit,
+        unit.map_or(0, unit_code),
         field.nullable.into(),
-        utc.into(),
         field.is_coded().into(),
         precision,
         scale,
@@ -45,6 +67,13 @@ fn write(field: &Field, out: &mut Vec<u8>) {
     ]);
     out.extend(field.id.into_iter().flat_map(i32::to_be_bytes));
     write_count(field.data_type.width().unwrap_or(0), out);
+    out.extend(
+        match *field.layout() {
+            Layout::FixedList(size) => size as i32,
+            _ => -1,
+        }
+        .to_be_bytes(),
+    );
     write_count(field.children().len(), out);
 }
 
@@ -64,8 +93,8 @@ fn type_code(data_type: &DataType) -> u8 {
         DataType::Float64 => 12,
         DataType::Decimal { .. } => 13,
         DataType::Date => 14,
-        DataType::Time(_) => 15,
-        DataType::Timestamp { .. } => 16,
+        DataType::Time(_) => TIME,
+        DataType::Timestamp { .. } => TIMESTAMP,
         DataType::Utf8 => 17,
         DataType::Binary => 18,
         DataType::FixedBinary(_) => 19,
@@ -89,10 +118,11 @@ fn physical_code(physical: Physical) -> u8 {
     }
 }
 
-fn unit_code(unit: TimeUnit) -> u8 {
+fn unit_code(unit: ArrowUnit) -> u8 {
     match unit {
-        TimeUnit::Millis => 1,
-        TimeUnit::Micros => 2,
-        TimeUnit::Nanos => 3,
+        ArrowUnit::Millisecond => 1,
+        ArrowUnit::Microsecond => 2,
+        ArrowUnit::Nanosecond => 3,
+        ArrowUnit::Second => 4,
     }
 }

@@ -20,6 +20,8 @@ pub(crate) struct Budget {
     own_limit: usize,
     /// The lower of its own limit and the shared one.
     limit: usize,
+    /// Whether it serves one lasting thing, and so neither rounds buffers up nor keeps spare ones.
+    is_exact: bool,
     state: Mutex<Ledger>,
 }
 
@@ -73,6 +75,15 @@ impl Drop for Ledger {
 
 impl Budget {
     pub(crate) fn new(own_limit: usize, shared: Option<MemoryBudget>) -> Arc<Self> {
+        Self::make(own_limit, shared, false)
+    }
+
+    /// The budget of something that outlives its reader, and shares no buffer with it.
+    pub(crate) fn exact(limit: usize) -> Arc<Self> {
+        Self::make(limit, None, true)
+    }
+
+    fn make(own_limit: usize, shared: Option<MemoryBudget>, is_exact: bool) -> Arc<Self> {
         let limit = own_limit.min(shared.as_ref().map_or(usize::MAX, MemoryBudget::limit));
         let mut ledger = Ledger::default();
         ledger.shared = shared;
@@ -80,6 +91,7 @@ impl Budget {
         Arc::new(Self {
             own_limit,
             limit,
+            is_exact,
             state,
         })
     }
@@ -87,6 +99,10 @@ impl Budget {
     /// The most that it can ever hold.
     pub(crate) fn limit(&self) -> usize {
         self.limit
+    }
+
+    pub(crate) fn used(&self) -> usize {
+        lock(&self.state).used.bytes()
     }
 
     pub(crate) fn peak(&self) -> usize {
@@ -113,6 +129,12 @@ impl Budget {
         lease.grow(bytes).map(|()| lease)
     }
 
+    /// Room for something that a read can do without. It leaves half of the limit free.
+    pub(crate) fn lease_if_idle(self: &Arc<Self>, bytes: usize) -> Option<Lease> {
+        let is_idle = bytes <= self.available().saturating_sub(self.limit / 2);
+        is_idle.then(|| self.lease_of(bytes).ok())?
+    }
+
     pub(crate) fn lease(self: &Arc<Self>) -> Lease {
         let budget = Arc::clone(self);
         Lease { budget, bytes: 0 }
@@ -121,7 +143,7 @@ impl Budget {
     /// A buffer of `len` bytes, which may hold what it last held.
     pub(crate) fn buffer(self: &Arc<Self>, len: usize) -> Result<Buffer> {
         let mut lease = self.lease();
-        let is_kept = len >= spares::SMALLEST;
+        let is_kept = len >= spares::SMALLEST && !self.is_exact;
         let bytes = if is_kept && let Some(spare) = { lock(&self.state).spares.take(len) } {
             lease.bytes = spare.len();
             spare
@@ -135,6 +157,12 @@ impl Budget {
             zeroed(len)?
         };
         Ok(Buffer { bytes, len, lease })
+    }
+
+    pub(crate) fn copy_of(self: &Arc<Self>, bytes: &[u8]) -> Result<Bytes> {
+        let mut copy = self.buffer(bytes.len())?;
+        copy.as_mut().copy_from_slice(bytes);
+        Ok(copy.freeze())
     }
 
     pub(crate) fn leave_spares(&self) {
@@ -182,6 +210,13 @@ impl Lease {
         self.budget.take(bytes)?;
         self.bytes += bytes;
         Ok(())
+    }
+
+    /// Gives back all but `bytes`.
+    pub(crate) fn shrink_to(&mut self, bytes: usize) {
+        let excess = self.bytes.saturating_sub(bytes);
+        self.bytes -= excess;
+        lock(&self.budget.state).give_back(excess);
     }
 
     /// Takes over what `other` holds.
@@ -304,7 +339,7 @@ impl AsMut<[u8]> for Buffer {
 
 impl Drop for Buffer {
     fn drop(&mut self) {
-        if self.bytes.len() >= spares::SMALLEST {
+        if self.bytes.len() >= spares::SMALLEST && !self.lease.budget.is_exact {
             self.lease.bytes = 0;
             let mut state = lock(&self.lease.budget.state);
             if let Some(oldest) = state.spares.put(std::mem::take(&mut self.bytes)) {

@@ -46,7 +46,7 @@ impl Counter {
 
 /// A value for every counter.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Counters([u64; ALL.len()]);
+pub(crate) struct Counters([u64; ALL.len()]);
 
 impl Index<Counter> for Counters {
     type Output = u64;

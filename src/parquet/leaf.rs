@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::columnar::{DataType, Field, Physical};
+use crate::columnar::{DataType, Field, Physical, StoredColumn};
 use crate::error::Error;
 
 /// A message holds no more of a path than this, so neither does a leaf.
 const LONGEST_PATH: usize = 200;
 
 /// A stored column, and what it takes to read it alone.
-pub(super) struct Leaf {
+pub(crate) struct Leaf {
     pub(super) column: usize,
     pub(super) physical: Physical,
     pub(super) data_type: DataType,
@@ -30,6 +30,34 @@ impl Leaf {
         let mut leaves = Vec::new();
         collect_leaves(fields, Depth::default(), &Arc::default(), &mut leaves);
         leaves
+    }
+
+    /// The first stored column under the last of `path`, each of which is a child of the one before.
+    pub(super) fn first_under(path: &[&Field]) -> Arc<Self> {
+        let below = std::iter::successors(path.last().copied(), |field| field.children().first());
+        let (mut depth, mut parent) = (Depth::default(), Arc::<str>::default());
+        for field in path.iter().copied().chain(below.skip(1)) {
+            depth = depth.inside(field);
+            match field.stored {
+                Some(stored) => return Self::new(field, stored, depth, &parent),
+                None => parent = joined(&parent, &field.name).into(),
+            }
+        }
+        unreachable!("a group with no column is left out of the schema")
+    }
+
+    fn new(field: &Field, stored: StoredColumn, depth: Depth, parent: &Arc<str>) -> Arc<Self> {
+        Arc::new(Self {
+            column: stored.column,
+            physical: stored.physical,
+            data_type: field.data_type.clone(),
+            nullable: field.nullable,
+            is_coded: stored.is_coded,
+            highest: [depth.repetition, depth.definition].map(|level| level as u8),
+            slot_level: depth.slot_level,
+            parent: Arc::clone(parent),
+            name: Arc::clone(&field.name),
+        })
     }
 
     /// The bytes that a value, a null or an empty list takes in a batch, but for a varying length.
@@ -55,22 +83,13 @@ impl Leaf {
 fn collect_leaves(fields: &[Field], above: Depth, parent: &Arc<str>, leaves: &mut Vec<Arc<Leaf>>) {
     for field in fields {
         let depth = above.inside(field);
-        let Some(stored) = field.stored else {
-            let path = joined(parent, &field.name).into();
-            collect_leaves(field.children(), depth, &path, leaves);
-            continue;
-        };
-        leaves.push(Arc::new(Leaf {
-            column: stored.column,
-            physical: stored.physical,
-            data_type: field.data_type.clone(),
-            nullable: field.nullable,
-            is_coded: stored.is_coded,
-            highest: [depth.repetition, depth.definition].map(|level| level as u8),
-            slot_level: depth.slot_level,
-            parent: Arc::clone(parent),
-            name: Arc::clone(&field.name),
-        }));
+        match field.stored {
+            Some(stored) => leaves.push(Leaf::new(field, stored, depth, parent)),
+            None => {
+                let path = joined(parent, &field.name).into();
+                collect_leaves(field.children(), depth, &path, leaves);
+            }
+        }
     }
 }
 

@@ -16,6 +16,7 @@ pub(super) const PAGE_HEADER_BYTES: usize = 128 << 20;
 /// Nulls included.
 pub(super) const PAGE_VALUES: usize = 1 << 28;
 pub(super) const DELTA_BLOCK_VALUES: usize = 1 << 20;
+pub(super) const IDENTITY_BYTES: usize = 16 << 10;
 pub(super) const THREADS: usize = 256;
 
 /// Returns `size` if it is within `limit`. `what` names its unit and its owner.

@@ -7,6 +7,8 @@ mod limits;
 
 mod format;
 
+mod cache;
+
 mod file;
 mod page;
 
@@ -19,10 +21,14 @@ mod scan;
 
 mod read;
 
+mod sift;
+
+pub use self::cache::Cache;
 pub use self::counters::Counter;
 pub use self::file::{ParquetFile, ReadRequest, Source};
 pub use self::format::RowGroup;
 pub use self::read::{Int96, ParquetOptions, ParquetReader};
+pub use self::sift::Precision;
 
 /// Frees what the process keeps from one reader to the next, before the library is unloaded.
 #[cfg(feature = "jni")]

@@ -15,6 +15,8 @@ mod slice;
 mod store;
 #[cfg(test)]
 mod tests;
+mod writer;
 
 pub use self::reader::SelectionReader;
 pub use self::set::Selection;
+pub(crate) use self::writer::SelectionWriter;

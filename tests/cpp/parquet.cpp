@@ -141,6 +141,25 @@ static void the_footer_names_its_writer_and_sizes(const ParquetFile &file) {
   EXPECT(sizes.size() == 4 && sizes[3] > 25000 * 16 && sizes[3] > file.row_groups()[3].bytes);
 }
 
+static void takes_and_filters(const ParquetFile &file) {
+  const Cache cache(1 << 24);
+  ParquetOptions options;
+  options.cache(cache).restore_types(true).string_views(true).dictionaries(false);
+  const auto named = file.with_identity("sample");
+  EXPECT(first_column(ParquetReader::take(named, {9, 2, 9}, options)) == Ids{9, 2, 9});
+  EXPECT(first_column(ParquetReader::take(named, {3}, options)) == Ids{3});
+  EXPECT(cache.hits() == cache.misses() && cache.bytes() > 0);
+
+  const auto few = Filter::test({"id"}, Op::kIn, {Literal::number(40, 1), Literal::real(10)}) |
+                   Filter::test({"id"}, Op::kEq, {Literal::wide_number({0, 1})}) |
+                   Filter::test({"name"}, Op::kEq, {Literal::bytes("row-77")});
+  const auto scored = file.select(few & !Filter::test({"score"}, Op::kIsNull));
+  EXPECT(first_column(ParquetReader(file, &scored, nullptr, options)) == Ids{4, 77, 256});
+  EXPECT(file.select(few, nullptr, nullptr, options, Precision::kPages).cardinality() > 4);
+  EXPECT(throws(ROWSIFT_INVALID_ARGUMENT, "score",
+                [&] { file.select(Filter::test({"score"}, Op::kEq, {Literal::boolean(true)})); }));
+}
+
 int main(int argc, char **argv) {
   EXPECT(argc == 2);
   std::ifstream stream(argv[1], std::ios::binary);
@@ -150,6 +169,7 @@ int main(int argc, char **argv) {
   batches_and_streams_move(ParquetFile::open_path(argv[1]));
   a_local_source_is_read_as_a_path_is(ParquetFile::open_path(argv[1]));
   the_footer_names_its_writer_and_sizes(ParquetFile::open_path(argv[1]));
+  takes_and_filters(ParquetFile::open_path(argv[1]));
   memory_is_kept_by_its_owner();
   a_sources_exceptions_become_errors();
   EXPECT(live_bytes() == 0);

@@ -11,16 +11,16 @@ use arrow::datatypes::{Field, Int32Type};
 use bytes::Bytes;
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
-use rowsift::{Counter, ErrorKind, ParquetFile, ParquetOptions, ParquetReader};
+use rowsift::{Cache, Counter, ErrorKind, ParquetFile, ParquetOptions, ParquetReader};
 
 use crate::support::generate::{self, one_of};
 use crate::support::model::{Table, steps};
 use crate::support::parts::{Parts, id};
-use crate::support::read::{next, open, projecting, selection};
+use crate::support::read::{next, open, projecting, reader, selection};
 use crate::support::recorder::Recorder;
 use crate::support::write::{self, pages_of};
 
-fn seeds() -> Range<u64> {
+pub fn seeds() -> Range<u64> {
     let text = env::var("ROWSIFT_SEEDS").unwrap_or("0..120".into());
     let (first, end) = text.split_once("..").expect("ROWSIFT_SEEDS is FIRST..END");
     first.parse().unwrap()..end.parse().unwrap()
@@ -100,6 +100,22 @@ fn assert_random_read(
             ParquetFile::open_path(local.path()).unwrap()
         }
     };
+    if rng.random() {
+        options.cache(&Cache::new(one_of(rng, &[3000, 50_000, 1 << 30])));
+    }
+    // Earlier reads leave the places of some pages with the file, and some pages in the cache.
+    for _ in 0..rng.random_range(0..3) {
+        let some = rng.random_range(0..=rows);
+        let mut earlier = reader(&file, &generate::positions(rng, some), &options);
+        while earlier.next_batch().unwrap().is_some() {}
+    }
+    let taken = rng.random_bool(0.25).then(|| {
+        let picks = (0..expected.rows.len().min(700))
+            .map(|_| rng.random_range(0..expected.rows.len() as u64));
+        let picks = Vec::from_iter(picks);
+        expected = expected.take(&picks);
+        Vec::from_iter(picks.iter().map(|&pick| positions[pick as usize]))
+    });
     let [include, exclude] = [include, exclude].map(|rows| rows.as_deref().map(selection));
     let mut limit = first_limit;
     loop {
@@ -107,7 +123,10 @@ fn assert_random_read(
             options.memory_limit(limit);
         }
         let case = format!("{case}\n{options:?}");
-        let reader = ParquetReader::open(&file, include.as_ref(), exclude.as_ref(), &options);
+        let reader = match &taken {
+            Some(taken) => ParquetReader::open_take(&file, taken, &options),
+            None => ParquetReader::open(&file, include.as_ref(), exclude.as_ref(), &options),
+        };
         let read = reader.and_then(|mut one| assert_next_and_skip(rng, &mut one, &expected, &case));
         match (read, limit) {
             (Ok(()), _) => break,

@@ -150,6 +150,28 @@ pub unsafe extern "C" fn rowsift_parquet_file_with_source(
     }
 }
 
+/// Makes a second handle on `file`, with a name of up to 16 KiB by which a cache finds its pages again
+/// after the file has been reopened. Without one, they are found only through this opening.
+///
+/// The name must change whenever the file's bytes do, as a path with an ETag or a version does. The
+/// file's size and footer, and for a path its modification time, are checked as well.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowsift_parquet_file_with_identity(
+    file: *const rowsift_parquet_file,
+    identity: *const u8,
+    len: usize,
+    out: *mut *mut rowsift_parquet_file,
+    error: *mut rowsift_error,
+) -> rowsift_status {
+    // SAFETY: the header's rules.
+    unsafe {
+        make(out, error, || {
+            let (file, identity) = (&shared(file, "file")?.0, slice(identity, len, "identity")?);
+            file.with_identity(identity).map(rowsift_parquet_file)
+        })
+    }
+}
+
 /// Releases a file. Its readers keep what they need.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowsift_parquet_file_release(file: *mut rowsift_parquet_file) {

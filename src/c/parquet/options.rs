@@ -1,8 +1,11 @@
 //! The options of a Parquet reader.
 
+use std::borrow::Cow;
+
 use libc::c_char;
 
-use crate::c::arguments::{exclusive, release, slice, text, utf8};
+use super::cache::rowsift_cache;
+use crate::c::arguments::{exclusive, names, release, shared, text, utf8};
 use crate::c::status::{self, make, rowsift_error, rowsift_status};
 use crate::error::Result;
 use crate::parquet::{Int96, ParquetOptions};
@@ -27,6 +30,15 @@ const _: () = {
     assert!(ROWSIFT_INT96_MILLIS == Int96::Millis as u32);
     assert!(ROWSIFT_INT96_RAW == Int96::Raw as u32);
 };
+
+/// # Safety
+/// `options` is NULL, or lives for `'a`.
+pub(super) unsafe fn given_or_default<'a>(
+    options: *const rowsift_parquet_options,
+) -> Cow<'a, ParquetOptions> {
+    // SAFETY: the caller's promise.
+    unsafe { options.as_ref() }.map_or_else(Cow::default, |options| Cow::Borrowed(&options.0))
+}
 
 /// Runs an export that changes options.
 ///
@@ -73,9 +85,7 @@ pub unsafe extern "C" fn rowsift_parquet_options_add_column(
     // SAFETY: the header's rules.
     unsafe {
         change(options, error, |options| {
-            let names = slice(path, depth, "path")?.iter();
-            let names = names.map(|&name| utf8(text(name, "path[i]")?, "path[i]"));
-            Ok(options.column(&names.collect::<Result<Vec<_>>>()?))
+            Ok(options.column(&names(path, depth)?))
         })
     }
 }
@@ -177,6 +187,56 @@ pub unsafe extern "C" fn rowsift_parquet_options_set_strings_as_binary(
     unsafe {
         change(options, error, |options| {
             Ok(options.strings_as_binary(enabled))
+        })
+    }
+}
+
+/// Returns every string and binary, at any depth, as an Arrow dictionary with 32-bit codes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowsift_parquet_options_set_dictionaries(
+    options: *mut rowsift_parquet_options,
+    enabled: bool,
+    error: *mut rowsift_error,
+) -> rowsift_status {
+    // SAFETY: the header's rules.
+    unsafe { change(options, error, |options| Ok(options.dictionaries(enabled))) }
+}
+
+/// Returns every string and binary, at any depth, as Arrow's views. Dictionaries come before this.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowsift_parquet_options_set_string_views(
+    options: *mut rowsift_parquet_options,
+    enabled: bool,
+    error: *mut rowsift_error,
+) -> rowsift_status {
+    // SAFETY: the header's rules.
+    unsafe { change(options, error, |options| Ok(options.string_views(enabled))) }
+}
+
+/// Returns the types that the file's writer had. ARROW:schema gives durations, zones, fixed-size
+/// lists, large types, views, dictionaries and field metadata. UUID and JSON get their extension
+/// types, and ENUM is text. A decimal of over 76 digits is then UNSUPPORTED.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowsift_parquet_options_set_restore_types(
+    options: *mut rowsift_parquet_options,
+    enabled: bool,
+    error: *mut rowsift_error,
+) -> rowsift_status {
+    // SAFETY: the header's rules.
+    unsafe { change(options, error, |options| Ok(options.restore_types(enabled))) }
+}
+
+/// Takes open pages from this cache, and leaves there those that are opened.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowsift_parquet_options_set_cache(
+    options: *mut rowsift_parquet_options,
+    cache: *const rowsift_cache,
+    error: *mut rowsift_error,
+) -> rowsift_status {
+    // SAFETY: the header's rules.
+    unsafe {
+        change(options, error, |options| {
+            Ok(options.cache(&shared(cache, "cache")?.0))
         })
     }
 }

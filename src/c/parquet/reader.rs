@@ -1,14 +1,14 @@
 //! Reading the selected rows of a Parquet file.
 
 use super::file::rowsift_parquet_file;
-use super::options::rowsift_parquet_options;
+use super::options::{given_or_default, rowsift_parquet_options};
 use crate::arrow::{ArrowArray, ArrowArrayStream, ArrowSchema};
-use crate::c::arguments::{exclusive, null, output, release, shared};
+use crate::c::arguments::{exclusive, null, output, release, shared, slice};
 use crate::c::bitmaps::rowsift_selection;
 use crate::c::status::{self, answer, make, rowsift_error, rowsift_status};
-use crate::parquet::{Counter, ParquetOptions, ParquetReader};
+use crate::parquet::{Counter, ParquetReader};
 
-/// Reads the selected rows of a file, in order. One thread uses it at a time.
+/// Reads the selected or taken rows of a file. One thread uses it at a time.
 pub struct rowsift_parquet_reader(ParquetReader);
 
 /// Bytes fetched for pages, merged gaps included.
@@ -69,9 +69,32 @@ pub unsafe extern "C" fn rowsift_parquet_reader_open(
     unsafe {
         make(out, error, || {
             let [include, exclude] = [include, exclude].map(|given| Some(&given.as_ref()?.0));
-            let defaults = ParquetOptions::new();
-            let options = options.as_ref().map_or(&defaults, |options| &options.0);
+            let options = &given_or_default(options);
             ParquetReader::open(&shared(file, "file")?.0, include, exclude, options)
+                .map(rowsift_parquet_reader)
+        })
+    }
+}
+
+/// Prepares to read the rows at `count` positions, in that order, and reads nothing yet. They may
+/// repeat, and are copied. One past the end of the file is INVALID_ARGUMENT.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rowsift_parquet_reader_open_take(
+    file: *const rowsift_parquet_file,
+    positions: *const u64,
+    count: usize,
+    options: *const rowsift_parquet_options,
+    out: *mut *mut rowsift_parquet_reader,
+    error: *mut rowsift_error,
+) -> rowsift_status {
+    // SAFETY: the header's rules.
+    unsafe {
+        make(out, error, || {
+            let (file, positions) = (
+                &shared(file, "file")?.0,
+                slice(positions, count, "positions")?,
+            );
+            ParquetReader::open_take(file, positions, &given_or_default(options))
                 .map(rowsift_parquet_reader)
         })
     }
@@ -167,7 +190,8 @@ pub unsafe extern "C" fn rowsift_parquet_reader_counter(
 /// Writes what the whole read costs, with nothing skipped. It fetches offset indexes, and no page.
 ///
 /// With offset indexes, rows and pages are exact, and so are bytes if the merge gap is 0. Without
-/// them, pages and bytes are upper bounds. The rest is approximate.
+/// them, pages and bytes are upper bounds. The rest is approximate. It takes no account of a
+/// cache, nor of a take that needs several passes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rowsift_parquet_reader_estimate(
     reader: *mut rowsift_parquet_reader,

@@ -11,8 +11,9 @@ use libc::{EIO, c_char, c_int, c_void};
 
 use super::survives;
 use crate::arrow::{ArrowArray, ArrowArrayStream, ArrowSchema};
+use crate::c::bitmaps::rowsift_selection;
 use crate::c::parquet::source::rowsift_read_request;
-use crate::c::parquet::{file::*, footer::*, options::*, reader::*};
+use crate::c::parquet::{cache::*, file::*, filter::*, footer::*, options::*, reader::*};
 use crate::c::status::{ROWSIFT_INTERNAL, ROWSIFT_IO, ROWSIFT_OK, rowsift_error, rowsift_status};
 use crate::panic::injection;
 
@@ -80,6 +81,11 @@ struct Call {
     file: *mut rowsift_parquet_file,
     options: *mut rowsift_parquet_options,
     reader: *mut rowsift_parquet_reader,
+    cache: *mut rowsift_cache,
+    filter: *mut rowsift_filter,
+    new_cache: *mut rowsift_cache,
+    new_filter: *mut rowsift_filter,
+    new_selection: *mut rowsift_selection,
     new_file: *mut rowsift_parquet_file,
     new_options: *mut rowsift_parquet_options,
     new_reader: *mut rowsift_parquet_reader,
@@ -99,6 +105,11 @@ impl Call {
             file: null_mut(),
             options: null_mut(),
             reader: null_mut(),
+            cache: null_mut(),
+            filter: null_mut(),
+            new_cache: dangling_mut(),
+            new_filter: dangling_mut(),
+            new_selection: dangling_mut(),
             new_file: dangling_mut(),
             new_options: dangling_mut(),
             new_reader: dangling_mut(),
@@ -122,6 +133,16 @@ impl Call {
                     quiet,
                 ),
                 rowsift_parquet_options_new(&mut call.options, quiet),
+                rowsift_cache_new(0, &mut call.cache, quiet),
+                rowsift_filter_test(
+                    &c"n".as_ptr(),
+                    1,
+                    ROWSIFT_OP_IS_NULL,
+                    null(),
+                    0,
+                    &mut call.filter,
+                    quiet,
+                ),
                 rowsift_parquet_reader_open(
                     call.file,
                     null(),
@@ -132,7 +153,7 @@ impl Call {
                 ),
             ]
         };
-        assert_eq!(statuses, [ROWSIFT_OK; 3]);
+        assert_eq!(statuses, [ROWSIFT_OK; 5]);
         call
     }
 
@@ -196,6 +217,8 @@ impl Drop for Call {
             rowsift_parquet_reader_release(self.reader);
             rowsift_parquet_options_release(self.options);
             rowsift_parquet_file_release(self.file);
+            rowsift_cache_release(self.cache);
+            rowsift_filter_release(self.filter);
         }
         let released = Arc::strong_count(&self.host) == 1;
         assert!(
@@ -240,6 +263,23 @@ pub(super) fn inject_behind_fallible_exports() -> Vec<&'static str> {
         rowsift_parquet_options_set_merge_gap(call.options, 1) [];
         rowsift_parquet_options_set_memory_limit(call.options, 1 << 20) [];
         rowsift_parquet_options_set_threads(call.options, 2) [];
+        rowsift_parquet_options_set_dictionaries(call.options, true) [];
+        rowsift_parquet_options_set_string_views(call.options, true) [];
+        rowsift_parquet_options_set_restore_types(call.options, true) [];
+        rowsift_parquet_options_set_cache(call.options, call.cache) [];
+
+        rowsift_cache_new(1, &mut call.new_cache) [new_cache];
+        rowsift_cache_counter(call.cache, 0, &mut call.number) [number];
+        rowsift_parquet_file_with_identity(call.file, bytes, 4, &mut call.new_file) [new_file];
+        rowsift_parquet_reader_open_take(call.file, &0, 1, null(), &mut call.new_reader)
+            [new_reader];
+
+        rowsift_filter_test(&name, 1, ROWSIFT_OP_IN, null(), 0, &mut call.new_filter) [new_filter];
+        rowsift_filter_and(call.filter, call.filter, &mut call.new_filter) [new_filter];
+        rowsift_filter_or(call.filter, call.filter, &mut call.new_filter) [new_filter];
+        rowsift_filter_not(call.filter, &mut call.new_filter) [new_filter];
+        rowsift_parquet_file_select(call.file, call.filter, null(), null(), null(), 0,
+            &mut call.new_selection) [new_selection];
 
         rowsift_parquet_reader_open(call.file, null(), null(), call.options, &mut call.new_reader)
             [new_reader];
@@ -260,8 +300,12 @@ pub(super) fn inject_behind_releases() -> Vec<&'static str> {
         survives(|| rowsift_parquet_options_release(take(&mut call.options)));
         survives(|| rowsift_parquet_file_release(take(&mut call.file)));
         survives(|| rowsift_parquet_reader_release(take(&mut call.reader)));
+        survives(|| rowsift_cache_release(take(&mut call.cache)));
+        survives(|| rowsift_filter_release(take(&mut call.filter)));
     }
     vec![
+        "rowsift_cache_release",
+        "rowsift_filter_release",
         "rowsift_parquet_options_release",
         "rowsift_parquet_file_release",
         "rowsift_parquet_reader_release",

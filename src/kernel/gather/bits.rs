@@ -98,6 +98,12 @@ impl Bits {
         pairs.for_each(|(word, other)| *word &= other);
     }
 
+    pub(crate) fn unite(&mut self, other: &Self) {
+        assert_eq!(self.len, other.len);
+        let pairs = self.words.iter_mut().zip(&other.words);
+        pairs.for_each(|(word, other)| *word |= other);
+    }
+
     pub(crate) fn push_run(&mut self, value: bool, count: usize) {
         let fill = if value { !0 } else { 0 };
         if let Some(partial) = self.words.get_mut(self.len / 64) {
@@ -190,7 +196,13 @@ impl Drop for Appender<'_> {
     }
 }
 
-impl BitSlice<'_> {
+impl<'a> BitSlice<'a> {
+    /// All the bits of `words`.
+    pub(crate) fn of(words: &'a [u64]) -> Self {
+        let (start, len) = (0, words.len() * 64);
+        Self { words, start, len }
+    }
+
     pub(crate) fn len(self) -> usize {
         self.len
     }

@@ -9,6 +9,7 @@ mod avx2;
 mod avx512;
 mod bits;
 mod blocks;
+mod compare;
 mod indices;
 mod lengths;
 mod levels;
@@ -22,6 +23,7 @@ mod values;
 use arrow_buffer::MutableBuffer;
 
 pub(crate) use self::bits::{BitSlice, Bits, packed_at};
+pub(crate) use self::compare::WordOrder;
 pub(crate) use self::lengths::PREFIX;
 pub(crate) use self::values::{LONGEST_MOVE, SLACK, Spans};
 use super::dispatch::dispatch;
@@ -44,6 +46,10 @@ dispatch! {
     pub(crate) fn indices::positions(mask: BitSlice<'_>, first: u32, out: &mut [u32]) -> usize;
     pub(crate) fn indices::unpack(packed: &[u8], width: usize, first: usize, mask: BitSlice<'_>,
         out: &mut [u32]) -> usize;
+
+    pub(crate) fn compare::toggle_within(values: &[u8], order: WordOrder, bounds: [u64; 2],
+        flags: &mut [u8]) -> ();
+    pub(crate) fn compare::look_up(table: &[u8], codes: &[u32], flags: &mut [u8]) -> ();
 
     pub(crate) fn lengths::longest_span(starts: &[u32], gap: u32) -> usize;
 

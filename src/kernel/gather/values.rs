@@ -187,6 +187,8 @@ pub(super) fn copy_indexed(
         4 => unsafe { indexed::<u32>(values, indices, &mut spare) },
         // SAFETY: likewise.
         8 => unsafe { indexed::<u64>(values, indices, &mut spare) },
+        // SAFETY: likewise.
+        ..=16 => unsafe { overlapping(values, width, indices, &mut spare) },
         _ => {
             for &index in indices {
                 spare.push::<16>(values, index as usize * width, width);
@@ -206,6 +208,29 @@ unsafe fn indexed<T>(values: &[u8], indices: &[u32], spare: &mut Spare<'_>) {
         for (slot, &index) in indices.iter().enumerate() {
             let from = values.as_ptr().cast::<T>().add(index as usize);
             to.add(slot).write_unaligned(from.read_unaligned());
+        }
+    }
+}
+
+/// Moves 16 bytes for each value, of which the next move overwrites those that are too many.
+///
+/// # Safety
+/// `values` has `width` bytes, at most 16, at each of `indices`.
+#[inline(always)]
+unsafe fn overlapping(values: &[u8], width: usize, indices: &[u32], spare: &mut Spare<'_>) {
+    // The last values are moved from a copy with room after them.
+    let near_end = values.len().saturating_sub(16);
+    let mut end = [0; 32];
+    end[..values.len() - near_end].copy_from_slice(&values[near_end..]);
+    let bases = [values.as_ptr(), end.as_ptr().wrapping_sub(near_end)];
+    // SAFETY: 16 bytes follow each value's start in the base that it is read from. One value is
+    // written for each that is claimed, and the slack is longer than a move.
+    unsafe {
+        let to = spare.claim(indices.len() * width);
+        for (slot, &index) in indices.iter().enumerate() {
+            let at = index as usize * width;
+            let from = bases[usize::from(at >= near_end)].wrapping_add(at);
+            to.add(slot * width).copy_from_nonoverlapping(from, 16);
         }
     }
 }

@@ -11,6 +11,14 @@ mod progress;
 
 pub(crate) use self::progress::Progress;
 
+/// Whether [`decompress`] can do without the input after the wanted bytes.
+pub(crate) fn can_stop_early() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return super::level::level().avx2().is_some();
+    #[cfg(not(target_arch = "x86_64"))]
+    false
+}
+
 /// Goes on until at least `wanted` bytes are written or the input ends. It may write anywhere past
 /// them, and may fail on damage that lies past them.
 ///

@@ -69,7 +69,14 @@ fn decimals<const W: usize>(dense: &mut Dense, slots: usize, physical: Physical)
         }),
         Physical::Int64 => map(dense, slots, |v| Ok(widen::<W>(i64::from_le_bytes(v)))),
         _ => replace(dense, slots, |values, out: &mut [[u8; W]]| {
-            for (index, slot) in out.iter_mut().enumerate() {
+            let done = match values {
+                DenseValues::Fixed {
+                    width: width @ 1..=8,
+                    data,
+                } => from_words(data, *width, out),
+                _ => 0,
+            };
+            for (index, slot) in out.iter_mut().enumerate().skip(done) {
                 *slot = match values {
                     DenseValues::Fixed { width, data } => {
                         from_big_endian(data, (index + 1) * width, *width)?
@@ -91,6 +98,18 @@ fn widen<const W: usize>(value: i64) -> [u8; W] {
     let mut wide = [(value >> 63) as u8; W];
     wide[..8].copy_from_slice(&value.to_le_bytes());
     wide
+}
+
+/// Converts big-endian numbers of `width` bytes while a whole word can be loaded, and says how many.
+fn from_words<const W: usize>(data: &[u8], width: usize, out: &mut [[u8; W]]) -> usize {
+    let words = data.windows(8).step_by(width);
+    let pairs = out.iter_mut().zip(words);
+    let done = pairs.len();
+    pairs.for_each(|(slot, word)| {
+        let word = i64::from_be_bytes(word.try_into().expect("a window is a word"));
+        *slot = widen(word >> (64 - 8 * width));
+    });
+    done
 }
 
 /// The two's complement number in the `len` bytes that end at `end`.

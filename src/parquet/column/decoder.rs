@@ -113,12 +113,12 @@ impl ColumnDecoder {
                 self.page = Some(page);
                 continue;
             };
-            let mut row = self.row.max(page.rows.start);
-            if row < page.wanted_end() && row <= window.last {
+            let mut row = page.next_row(self.row, &self.chunk);
+            if row < page.wanted_end && row <= window.last {
                 let gathered = self.gather(&mut page, row, window);
                 row = gathered.map_err(|error| self.chunk.in_page(page.offset, error))?;
             }
-            if row < page.wanted_end() {
+            if row < page.wanted_end {
                 (self.row, self.page) = (row, Some(page));
             } else {
                 self.row = self.row.max(page.complete_end());
@@ -130,6 +130,11 @@ impl ColumnDecoder {
             }
         }
         Ok(())
+    }
+
+    /// Lets go of its page, and returns whether it had one. It can gather no more afterwards.
+    pub(crate) fn close_page(&mut self) -> bool {
+        self.page.take().is_some()
     }
 
     /// Gives up the first `rows` rows that it holds, which are whole.
@@ -165,8 +170,7 @@ impl ColumnDecoder {
             self.is_full = true;
             return Ok(row);
         }
-        page.seek(row);
-        let mut end = page.wanted_end().min(window.last + 1);
+        let mut end = page.seek(row, &self.chunk)?.min(window.last + 1);
         let mut step = page.step(end);
         // The last row goes in whether it fits or not.
         while end - row > 1 && !self.fits(page, &mut step, room.unwrap_or(0))? {

@@ -6,7 +6,7 @@ use super::prefixed::PrefixCursor;
 use crate::error::Result;
 use crate::kernel::gather::BitSlice;
 use crate::memory::Lease;
-use crate::parquet::page::{PageValues, Plain};
+use crate::parquet::page::{PageValues, Plain, ValuesView};
 
 /// A place among one page's values, for the encodings that can only be read forwards.
 #[derive(Default)]
@@ -29,7 +29,7 @@ impl ValueCursor {
     /// The bytes that the values named by `mask` take, or some number above `enough`.
     pub(super) fn bytes(
         &self,
-        values: &PageValues,
+        values: ValuesView<'_>,
         first: usize,
         mask: BitSlice<'_>,
         enough: usize,
@@ -39,11 +39,13 @@ impl ValueCursor {
             lens.try_fold(0, |sum, len| Some(sum + len).filter(|&sum| sum <= enough))
         };
         let bytes = match values {
-            PageValues::Plain(Plain::Spans(spans)) => sum(&|value| spans.len_of(value)),
-            PageValues::Plain(_) => Some(0),
-            PageValues::Prefixed(prefixed) => sum(&|value| prefixed.len_of(value)),
-            PageValues::Indices(indices) => {
-                return self.indices.bytes(indices, first, mask, enough);
+            ValuesView::Plain(Plain::Spans(spans)) => sum(&|value| spans.len_of(value)),
+            ValuesView::Plain(_) => Some(0),
+            ValuesView::Prefixed(prefixed) => sum(&|value| prefixed.len_of(value)),
+            ValuesView::Indices(indices, entries) => {
+                return self
+                    .indices
+                    .bytes(indices, &entries.values, first, mask, enough);
             }
         };
         Ok(bytes.unwrap_or(enough.saturating_add(1)))
@@ -53,7 +55,7 @@ impl ValueCursor {
     /// that an earlier call looked at.
     pub(super) fn gather(
         &mut self,
-        values: &PageValues,
+        values: ValuesView<'_>,
         first: usize,
         mask: BitSlice<'_>,
         count: usize,
@@ -61,9 +63,12 @@ impl ValueCursor {
     ) -> Result<()> {
         out.reserve(count, 0)?;
         match values {
-            PageValues::Plain(plain) => out.push_masked(plain, first, mask, count),
-            PageValues::Indices(indices) => self.indices.gather(indices, first, mask, out),
-            PageValues::Prefixed(prefixed) => self.prefixed.gather(prefixed, first, mask, out),
+            ValuesView::Plain(plain) => out.push_masked(plain, first, mask, count),
+            ValuesView::Indices(indices, entries) => {
+                self.indices
+                    .gather(indices, &entries.values, first, mask, out)
+            }
+            ValuesView::Prefixed(prefixed) => self.prefixed.gather(prefixed, first, mask, out),
         }
     }
 

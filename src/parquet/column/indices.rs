@@ -8,7 +8,7 @@ use crate::parquet::page::{HybridRun, Indices, Plain};
 const SHORT_RUN: usize = 24;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct IndexCursor {
+pub(crate) struct IndexCursor {
     /// Where the run after `run` starts.
     at: usize,
     run: HybridRun,
@@ -17,7 +17,7 @@ pub(super) struct IndexCursor {
 }
 
 impl IndexCursor {
-    pub(super) fn new(indices: &Indices) -> Self {
+    pub(crate) fn new(indices: &Indices) -> Self {
         let (run, at) = indices.start();
         Self {
             at,
@@ -30,11 +30,11 @@ impl IndexCursor {
     pub(super) fn gather(
         &mut self,
         indices: &Indices,
+        entries: &Plain,
         first: usize,
         mask: BitSlice<'_>,
         out: &mut Dense,
     ) -> Result<()> {
-        let entries = indices.dictionary();
         *self = self.each_block(indices, first, mask, |block| {
             out.push_indexed(entries, block).map(|()| true)
         })?;
@@ -45,11 +45,12 @@ impl IndexCursor {
     pub(super) fn bytes(
         &self,
         indices: &Indices,
+        entries: &Plain,
         first: usize,
         mask: BitSlice<'_>,
         enough: usize,
     ) -> Result<usize> {
-        let (Plain::Spans(spans), mut bytes) = (indices.dictionary(), 0) else {
+        let (Plain::Spans(spans), mut bytes) = (entries, 0) else {
             return Ok(0);
         };
         self.each_block(indices, first, mask, |block| {
@@ -64,7 +65,7 @@ impl IndexCursor {
 
     /// Unpacks the indices that `mask` names, for as long as `take` wants more. Returns where it ends.
     #[inline]
-    fn each_block(
+    pub(crate) fn each_block(
         &self,
         indices: &Indices,
         first: usize,
@@ -80,6 +81,11 @@ impl IndexCursor {
         let (mut done, mut count) = (mask.next_one(0), 0);
         while done < mask.len() {
             let value = first + done;
+            if let Some((first, start)) = indices.run_near(value)
+                && first > run_start + run.len
+            {
+                (run_start, run, at) = (first, HybridRun::default(), start);
+            }
             while value - run_start >= run.len {
                 run_start += run.len;
                 run = indices.next_run(&mut at)?;

@@ -10,14 +10,14 @@ use crate::parquet::page::{OwnedSpans, Prefixed};
 const MOVE: usize = 32;
 
 #[derive(Default)]
-pub(super) struct PrefixCursor {
+pub(crate) struct PrefixCursor {
     /// Starts with the value before `next`, and has room for a move after the longest.
     latest: Vec<u8>,
     next: usize,
 }
 
 impl PrefixCursor {
-    pub(super) fn new(page: &Prefixed, lease: &mut Lease) -> Result<Self> {
+    pub(crate) fn new(page: &Prefixed, lease: &mut Lease) -> Result<Self> {
         let mut latest = lease.vec(page.longest + MOVE)?;
         latest.extend_from_slice(&page.inherited);
         latest.resize(page.longest + MOVE, 0);
@@ -43,7 +43,7 @@ impl PrefixCursor {
 
     /// Builds a value from its end, out of only those earlier suffixes that show in it.
     #[inline(always)]
-    fn advance_to(&mut self, page: &Prefixed, value: usize) -> &[u8] {
+    pub(crate) fn advance_to(&mut self, page: &Prefixed, value: usize) -> &[u8] {
         let OwnedSpans { data, starts, .. } = &page.suffixes;
         let (mut missing, start) = (page.prefix_lens[value] as usize, starts[value] as usize);
         let suffix_len = starts[value + 1] as usize - start;

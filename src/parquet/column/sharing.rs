@@ -9,7 +9,7 @@ use crate::columnar::Dictionary;
 use crate::error::Result;
 use crate::kernel::gather;
 use crate::memory::{Charge, Lease};
-use crate::parquet::page::{Opener, OwnedSpans, PageValues, Plain};
+use crate::parquet::page::{Opener, OwnedSpans, Plain, ValuesView};
 use crate::parquet::plan::ChunkPlan;
 
 /// Settled at the first page of a column chunk that refers to its dictionary, of which it has one.
@@ -31,10 +31,10 @@ impl Sharing {
         chunk: &ChunkPlan,
         allowance: usize,
     ) -> Option<Origin> {
-        let PageValues::Indices(indices) = page.values()? else {
+        let ValuesView::Indices(_, stored) = page.values()? else {
             return Some(Origin::Pages);
         };
-        if let (Self::Unsettled, Plain::Spans(entries)) = (&*self, indices.dictionary()) {
+        if let (Self::Unsettled, Plain::Spans(entries)) = (&*self, &stored.values) {
             let rank = |row| chunk.selection.rank(row);
             let rows = rank(chunk.rows.end).saturating_sub(rank(page.rows.start));
             let wanted = page.typical_entries(usize::try_from(rows).unwrap_or(usize::MAX));

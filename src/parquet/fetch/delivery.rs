@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use crate::error::Result;
 use crate::memory::Lease;
-use crate::parquet::format::Encoding;
-use crate::parquet::page::{Dictionary, StoredPage};
-use crate::parquet::plan::ChunkPlan;
+use crate::parquet::page::Dictionary;
+use crate::parquet::plan::{ChunkPlan, FoundPage};
 
 /// The next bytes that a column could have fetched ahead.
 #[derive(Clone, Copy)]
@@ -22,7 +21,7 @@ pub(super) struct Offer {
 /// A wanted page.
 pub(crate) struct Fetched {
     /// One that is damaged fails the read only if the read gets to it.
-    pub(crate) page: Result<Box<StoredPage>>,
+    pub(crate) page: Result<Box<FoundPage>>,
     /// Its rows, if it can be opened or dropped without regard to its neighbours.
     pub(crate) rows: Option<Range<u64>>,
     /// Its share of the read-ahead: its bytes, and any that were read to reach them.
@@ -33,10 +32,14 @@ pub(crate) struct Fetched {
 
 impl Fetched {
     /// What a waiting page takes beside its bytes: their owner, and its place in queues.
-    pub(super) const BYTES: usize = size_of::<StoredPage>() + 384;
+    pub(super) const BYTES: usize = size_of::<FoundPage>() + 384;
 
     pub(super) fn needs_dictionary(&self) -> bool {
-        matches!(&self.page, Ok(page) if page.header.encoding == Encoding::Dictionary)
+        matches!(&self.page, Ok(page) if page.content.needs_dictionary())
+    }
+
+    pub(super) fn is_cached(&self) -> bool {
+        matches!(&self.page, Ok(page) if page.content.stored().is_none())
     }
 }
 
@@ -50,14 +53,15 @@ pub(super) struct Delivery<'a> {
 impl Delivery<'_> {
     pub(super) fn push(
         &mut self,
-        page: Result<StoredPage>,
+        page: Result<Box<FoundPage>>,
         rows: Option<Range<u64>>,
         cost: usize,
     ) -> Result<()> {
-        let is_chained = matches!(&page, Ok(page) if self.chunk.is_chained(&page.header));
+        let stored = page.as_ref().ok().and_then(|page| page.content.stored());
+        let is_chained = stored.is_some_and(|stored| self.chunk.is_chained(&stored.header));
         self.pages.push(Fetched {
             lease: self.chunk.budget().lease_of(Fetched::BYTES)?,
-            page: page.map(Box::new),
+            page,
             rows: rows.filter(|_| !is_chained),
             cost,
         });

@@ -11,8 +11,19 @@ pub(crate) struct Policy {
     pub(crate) read_ahead: usize,
     /// Whether each column fetches alone, so that it decodes its page while that is still in cache.
     pub(crate) column_by_column: bool,
+    /// Whether a round may fetch for the row groups after the one that is being read.
+    pub(crate) spans_groups: bool,
     merge_gap: usize,
     longest_request: usize,
+}
+
+/// What is left after some feeds have made their claims.
+pub(super) struct Plan {
+    pub(super) room: usize,
+    /// The unwanted bytes that the claims allowed for, to join their requests.
+    pub(super) gaps: usize,
+    /// Whether they would claim no more if there were room.
+    pub(super) is_complete: bool,
 }
 
 impl Policy {
@@ -37,6 +48,7 @@ impl Policy {
         Self {
             read_ahead,
             column_by_column: is_local && threads == 1,
+            spans_groups: !is_local && read_ahead > 0,
             merge_gap: merge_gap.unwrap_or(usual_merge_gap),
             longest_request: longest.min(memory_limit / 8),
         }
@@ -50,8 +62,8 @@ impl Policy {
         }
     }
 
-    /// Has the feeds claim `room` bytes ahead. Returns the room for gaps.
-    pub(super) fn plan(&self, feeds: &mut [Feed], mut room: usize) -> usize {
+    /// Has the feeds claim `room` bytes ahead.
+    pub(super) fn plan(&self, feeds: &mut [Feed], mut room: usize) -> Plan {
         let offer = |feed: &Feed| feed.offer(self.merge_gap);
         let turn = |index, feed: &Feed| offer(feed).map(|offer| Reverse((offer.row, index)));
         let turns = feeds
@@ -63,12 +75,20 @@ impl Policy {
             let feed = &mut feeds[index];
             let offer = offer(feed).expect("it has not changed");
             let Some(rest) = room.checked_sub(offer.len.saturating_add(offer.gap)) else {
-                break;
+                return Plan {
+                    is_complete: false,
+                    room,
+                    gaps,
+                };
             };
             (room, gaps) = (rest, gaps + offer.gap);
             feed.claim(offer);
             turns.extend(turn(index, feed));
         }
-        room + gaps
+        Plan {
+            is_complete: true,
+            room,
+            gaps,
+        }
     }
 }

@@ -38,7 +38,7 @@ impl Request {
         (self.range.end - self.range.start) as usize
     }
 
-    fn first_offset(&self) -> u64 {
+    pub(super) fn first_offset(&self) -> u64 {
         self.range.start - self.prefix.len() as u64
     }
 }
@@ -64,7 +64,7 @@ pub(super) struct Merged<'a> {
 impl<'a> Merged<'a> {
     pub(super) fn new(wanted: &'a [Request], mut joining: Joining) -> Self {
         let mut order = Vec::from_iter(0..wanted.len());
-        order.sort_by_key(|&index| wanted[index].range.start);
+        order.sort_by_key(|&index| wanted[index].first_offset());
         let (mut reads, mut holders) = (Vec::<Request>::new(), vec![0; wanted.len()]);
         for index in order {
             let next = &wanted[index];
@@ -113,9 +113,7 @@ impl<'a> Merged<'a> {
             if !request.is_lasting || filled[holder].len() <= SMALL_BUFFER.max(4 * len) {
                 return Ok(part);
             }
-            let mut copy = budget.buffer(len)?;
-            copy.as_mut().copy_from_slice(&part);
-            Ok(copy.freeze())
+            budget.copy_of(&part)
         };
         self.wanted.iter().zip(&self.holders).map(part).collect()
     }

@@ -1,5 +1,5 @@
-//! The wanted pages of a column chunk that has no offset index, found by going from one page header
-//! to the next. No byte is fetched twice.
+//! The wanted pages of a column chunk, where their places are not known: found by going from one
+//! page header to the next. No byte is fetched twice.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,9 +10,9 @@ use super::delivery::{Delivery, Offer};
 use super::dictionary::DictionaryPage;
 use super::requests::Request;
 use crate::error::{Error, Result};
-use crate::parquet::format::{Chunk, PageHeader, PageKind};
-use crate::parquet::page::StoredPage;
-use crate::parquet::plan::ChunkPlan;
+use crate::parquet::format::{Chunk, Encoding, Frontier, Marks, PageHeader, PageKind};
+use crate::parquet::page::{OpenPage, StoredPage};
+use crate::parquet::plan::{ChunkPlan, Content, FoundPage};
 
 /// Enough for a page header, unless it has long statistics.
 const PROBE: usize = 512;
@@ -38,10 +38,12 @@ pub(super) struct Walk {
     needed: usize,
     /// How many bytes after `held` this round fetches.
     claimed: usize,
-    /// The first row of the next page, in a column that does not repeat.
-    row: u64,
+    /// The first row that no earlier page has begun. In a repeated column it is known only where the
+    /// walk starts.
+    row: Option<u64>,
     /// The first row that is still wanted.
     wanted_row: u64,
+    values: u64,
     values_left: i64,
     /// The bytes that were fetched and passed over since the last wanted page.
     wasted: usize,
@@ -52,7 +54,7 @@ pub(super) struct Walk {
 
 enum Encountered {
     /// The page, and its share of the read-ahead.
-    Wanted(StoredPage, usize),
+    Wanted(Box<FoundPage>, usize),
     Passed,
     LacksBytes,
 }
@@ -69,8 +71,9 @@ impl Walk {
             farthest_end: stored.farthest_end,
             needed: PROBE,
             claimed: 0,
-            row: chunk.rows.start,
+            row: Some(chunk.rows.start),
             wanted_row: chunk.rows.start,
+            values: stored.values,
             values_left: stored.values as i64,
             wasted: 0,
             streak: if is_small { 2 } else { 0 },
@@ -78,11 +81,20 @@ impl Walk {
         }
     }
 
+    /// Starts where an earlier walk ended.
+    pub(super) fn resume(&mut self, frontier: Frontier) {
+        (self.offset, self.row) = (frontier.offset, Some(frontier.row));
+        self.values_left = self.values_left.saturating_sub_unsigned(frontier.values);
+        self.allow_for_header(frontier.dictionary_header);
+        self.pass(0);
+    }
+
     pub(super) fn seek(&mut self, row: u64, chunk: &ChunkPlan) {
         if row >= self.wanted_row {
             self.wanted_row = chunk.next_wanted(row);
         }
         if self.wanted_row >= chunk.rows.end {
+            self.survey(chunk);
             self.stop();
         }
     }
@@ -111,6 +123,10 @@ impl Walk {
         self.claimed += offer.len;
     }
 
+    pub(super) fn withdraw_claims(&mut self) {
+        self.claimed = 0;
+    }
+
     pub(super) fn request(&self) -> Option<Request> {
         (self.claimed > 0).then(|| self.rest(self.held.len() + self.claimed))
     }
@@ -127,7 +143,7 @@ impl Walk {
         parts: &mut impl Iterator<Item = Bytes>,
         dictionary: &mut DictionaryPage,
         most: usize,
-        mut out: Delivery<'_>,
+        out: &mut Delivery<'_>,
     ) -> Result<()> {
         if std::mem::take(&mut self.claimed) > 0 {
             self.held = parts.next().expect("it was requested");
@@ -140,7 +156,7 @@ impl Walk {
                 self.is_paused = true;
                 break;
             }
-            match self.step(dictionary, &out) {
+            match self.step(dictionary, out) {
                 Ok(Encountered::Wanted(page, cost)) => {
                     let rows = page.rows.clone();
                     out.push(Ok(page), rows, cost)?;
@@ -169,16 +185,20 @@ impl Walk {
             PageKind::Data(layout) if header.values > 0 => layout,
             PageKind::Dictionary => {
                 *dictionary = match dictionary {
+                    DictionaryPage::Given => DictionaryPage::Fetched,
                     DictionaryPage::Absent if is_whole => {
-                        out.dictionary.fill(&self.held.slice(..len));
+                        if !out.dictionary.find(self.offset, &chunk.opener) {
+                            out.dictionary.fill(self.offset, &self.held.slice(..len));
+                        }
                         DictionaryPage::Fetched
                     }
                     DictionaryPage::Absent => DictionaryPage::Located(self.rest(len)),
                     _ => return Err(Error::corrupt("the column chunk has a second dictionary")),
                 };
-                self.farthest_start = self
-                    .farthest_end
-                    .min(self.farthest_start + header.len as u64);
+                if let Some(trail) = &chunk.trail {
+                    trail.pass_dictionary(self.offset..self.offset + len as u64, header.len);
+                }
+                self.allow_for_header(header.len);
                 self.pass(len);
                 return Ok(Encountered::Passed);
             }
@@ -187,48 +207,109 @@ impl Walk {
                 return Ok(Encountered::Passed);
             }
         };
-        let is_flat = chunk.leaf().highest[0] == 0;
-        let rows = is_flat.then(|| self.row..self.row + header.values as u64);
+        let rows = self.flat_rows(&header, chunk);
         if let Some(rows) = &rows {
             chunk.check_rows(self.offset, rows, false)?;
         }
         let is_wanted = chunk.is_chained(&header)
             || rows.as_ref().is_none_or(|rows| self.wanted_row < rows.end);
-        if is_wanted && !is_whole {
-            self.needed = len + PROBE;
-            return Ok(Encountered::LacksBytes);
+        let cached = is_wanted
+            .then(|| OpenPage::find(self.offset, &chunk.opener))
+            .flatten();
+        if is_wanted && !is_whole && cached.is_none() {
+            let likely_rows = rows
+                .clone()
+                .unwrap_or_else(|| self.likely_rows(&header, chunk));
+            let needed = chunk.worth_fetching(len, &likely_rows);
+            if needed > self.held.len() {
+                self.needed = needed + PROBE;
+                return Ok(Encountered::LacksBytes);
+            }
         }
-        self.values_left = self.values_left.saturating_sub(header.values as i64);
-        self.streak = if is_wanted || len <= SMALL_PAGE {
-            self.streak + 1
-        } else {
-            0
+        self.streak = match (is_wanted && cached.is_none() && is_whole) || len <= SMALL_PAGE {
+            true => self.streak + 1,
+            false => 0,
         };
         self.pages_seen += 1;
-        let (offset, stored) = (self.offset, self.held.slice(..len.min(self.held.len())));
-        self.pass(len);
-        let ends_row = is_flat || self.values_left == 0 || self.offset >= self.bytes.end;
+        let (first_begun, stored) = (self.row, self.held.slice(..len.min(self.held.len())));
+        let bytes = self.offset..self.offset + len as u64;
+        self.pass_data(&header, chunk);
+        let ends_row = rows.is_some() || self.values_left == 0 || self.offset >= self.bytes.end;
         if let Some(rows) = &rows {
-            self.row = rows.end;
             self.seek(rows.end, chunk);
         }
         if !is_wanted {
             self.wasted += stored.len();
             return Ok(Encountered::Passed);
         }
-        let page = StoredPage {
+        let fetched = || StoredPage {
             body: stored.slice(header.len..),
-            dictionary: Arc::clone(out.dictionary),
-            offset,
-            ends_row,
-            rows,
             header,
             layout,
         };
-        Ok(Encountered::Wanted(
-            page,
-            len + std::mem::take(&mut self.wasted),
-        ))
+        let page = FoundPage {
+            content: cached.map_or_else(|| Content::Stored(fetched()), Content::Cached),
+            dictionary: Arc::clone(out.dictionary),
+            bytes,
+            first_begun,
+            ends_row,
+            rows,
+        };
+        let cost = stored.len() + std::mem::take(&mut self.wasted);
+        Ok(Encountered::Wanted(Box::new(page), cost))
+    }
+
+    /// The rows of the page at `offset`, if the column does not repeat.
+    fn flat_rows(&self, header: &PageHeader, chunk: &ChunkPlan) -> Option<Range<u64>> {
+        let first = self.row.filter(|_| chunk.leaf().highest[0] == 0)?;
+        Some(first..first + header.values as u64)
+    }
+
+    /// The rows of the page at `offset`, if all lists were of one length.
+    fn likely_rows(&self, header: &PageHeader, chunk: &ChunkPlan) -> Range<u64> {
+        let Range { start, end } = chunk.rows;
+        let row = |values: f64| {
+            let share = (values / self.values as f64).clamp(0.0, 1.0);
+            start + (share * (end - start) as f64) as u64
+        };
+        let before = self.values as f64 - self.values_left as f64;
+        row(before)..row(before + header.values as f64) + 1
+    }
+
+    /// Moves past a data page, and returns whether the trail has noted it.
+    fn pass_data(&mut self, header: &PageHeader, chunk: &ChunkPlan) -> bool {
+        let (rows, len) = (self.flat_rows(header, chunk), header.page_len());
+        let is_noted = (chunk.trail.as_ref().zip(rows.as_ref())).is_some_and(|(trail, rows)| {
+            let marks = Marks {
+                continues: false,
+                ends_row: true,
+                needs_dictionary: header.encoding == Encoding::Dictionary,
+            };
+            trail.note(
+                &(self.offset..self.offset + len as u64),
+                rows,
+                header.values,
+                marks,
+            )
+        });
+        self.values_left = self.values_left.saturating_sub(header.values as i64);
+        self.row = rows.map(|rows| rows.end);
+        self.pass(len);
+        is_noted
+    }
+
+    /// Notes the pages after the last wanted one whose headers are in hand anyway.
+    fn survey(&mut self, chunk: &ChunkPlan) {
+        while !self.held.is_empty()
+            && let Ok(Some(header)) = PageHeader::parse(&self.held)
+            && matches!(header.kind, PageKind::Data(_))
+            && header.values > 0
+            && self.pass_data(&header, chunk)
+        {}
+    }
+
+    fn allow_for_header(&mut self, len: usize) {
+        self.farthest_start = self.farthest_end.min(self.farthest_start + len as u64);
     }
 
     /// The header at `offset`, or `None` for lack of bytes.

@@ -6,18 +6,19 @@ use std::sync::{Arc, Mutex};
 use crate::panic::lock;
 use crate::parquet::format::OffsetIndex;
 
-/// Past this, a file keeps no more indexes, and each reader parses its own.
+/// Past this, a file keeps no more indexes, and each reader finds its own.
 const MOST_CACHED_BYTES: usize = 256 << 20;
 /// What an index takes in a file's table, beside its pages.
-const ENTRY_BYTES: usize = 160;
+const ENTRY_BYTES: usize = 224;
 
-/// The offset indexes that a file's readers have parsed, by row group and column.
+/// The offset indexes that a file's readers have parsed, and the pages that they have walked.
 #[derive(Default)]
 pub(crate) struct IndexCache(Mutex<Cached>);
 
 #[derive(Default)]
 struct Cached {
-    indexes: HashMap<(usize, usize), Arc<OffsetIndex>>,
+    /// By row group, column, and whether it was walked.
+    indexes: HashMap<(usize, usize, bool), Arc<OffsetIndex>>,
     bytes: usize,
 }
 
@@ -27,16 +28,31 @@ impl IndexCache {
         index.heap_bytes() + ENTRY_BYTES
     }
 
-    pub(crate) fn get(&self, key: (usize, usize)) -> Option<Arc<OffsetIndex>> {
-        lock(&self.0).indexes.get(&key).cloned()
+    pub(crate) fn get(
+        &self,
+        group: usize,
+        column: usize,
+        is_walked: bool,
+    ) -> Option<Arc<OffsetIndex>> {
+        lock(&self.0)
+            .indexes
+            .get(&(group, column, is_walked))
+            .cloned()
     }
 
-    /// Returns whether there was room.
-    pub(crate) fn keep(&self, key: (usize, usize), index: &Arc<OffsetIndex>) -> bool {
-        let mut cached = lock(&self.0);
-        let has_room = cached.bytes < MOST_CACHED_BYTES && cached.indexes.try_reserve(1).is_ok();
-        if has_room && cached.indexes.insert(key, Arc::clone(index)).is_none() {
-            cached.bytes += Self::bytes_of(index);
+    /// Returns whether there was room. Of two walks, the one that went further stays.
+    pub(crate) fn keep(&self, group: usize, column: usize, index: &Arc<OffsetIndex>) -> bool {
+        let Cached { indexes, bytes } = &mut *lock(&self.0);
+        let key = (group, column, index.frontier().is_some());
+        let has_room = *bytes < MOST_CACHED_BYTES && indexes.try_reserve(1).is_ok();
+        if has_room
+            && indexes
+                .get(&key)
+                .is_none_or(|kept| kept.end() < index.end())
+        {
+            *bytes += Self::bytes_of(index);
+            let replaced = indexes.insert(key, Arc::clone(index));
+            *bytes -= replaced.map_or(0, |replaced| Self::bytes_of(&replaced));
         }
         has_room
     }

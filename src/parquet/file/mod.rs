@@ -1,4 +1,4 @@
-//! An open file: its parsed footer and the offset indexes read so far, which all its readers share.
+//! An open file: its parsed footer and where its pages lie, which all its readers share.
 
 mod indexes;
 mod source;
@@ -6,7 +6,7 @@ mod tail;
 
 use std::fmt;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
 
@@ -15,7 +15,9 @@ use self::source::LocalFile;
 pub(crate) use self::source::Storage;
 pub use self::source::{ReadRequest, Source};
 use self::tail::FileTail;
-use super::format::{Footer, RowGroup};
+use super::cache::Identity;
+use super::format::{Footer, RowGroup, restore};
+use super::limits;
 use crate::columnar::Tree;
 use crate::error::{Error, Result};
 use crate::memory::Charge;
@@ -30,6 +32,7 @@ use crate::memory::Charge;
 pub struct ParquetFile {
     pub(crate) storage: Storage,
     pub(crate) known: Arc<Known>,
+    pub(crate) identity: Identity,
 }
 
 /// What is known of a file, whichever source reads it.
@@ -37,7 +40,10 @@ pub(crate) struct Known {
     pub(crate) footer: Footer,
     pub(crate) tail: FileTail,
     pub(crate) indexes: IndexCache,
-    path: Option<String>,
+    /// Its fields with their writer's types, once a reader has asked for those.
+    restored: OnceLock<(Arc<Tree>, Charge)>,
+    /// Its path, and when it was last modified in nanoseconds since 1970.
+    path: Option<(String, u128)>,
     _charge: Charge,
 }
 
@@ -47,8 +53,9 @@ impl ParquetFile {
         let name = path.as_ref().display().to_string();
         let open = || {
             let file = LocalFile::open(path.as_ref()).map_err(Error::io)?;
+            let path = (name.clone(), file.modified);
             let storage = Storage::new(Arc::new(file));
-            Self::new(FileTail::read(&storage)?, storage, Some(name.clone()))
+            Self::new(FileTail::read(&storage)?, storage, Some(path))
         };
         open().map_err(|error| error.within(&name))
     }
@@ -83,8 +90,28 @@ impl ParquetFile {
                 self.storage.size()
             )));
         }
-        let known = Arc::clone(&self.known);
-        Ok(Self { storage, known })
+        Ok(Self {
+            storage,
+            ..self.clone()
+        })
+    }
+
+    /// The same file under a name by which a [`Cache`](crate::Cache) finds its pages again after it
+    /// has been reopened. Without one, they are found only through this opening of the file.
+    ///
+    /// The name must change whenever the file's bytes do, as a path with an ETag or a version does.
+    /// The file's size and footer, and for a path its modification time, are checked as well.
+    ///
+    /// # Errors
+    /// [`LimitExceeded`](crate::ErrorKind::LimitExceeded) for more than 16 KiB.
+    pub fn with_identity(&self, identity: &[u8]) -> Result<Self> {
+        let len = identity.len() as u64;
+        limits::within(len, limits::IDENTITY_BYTES, "bytes in a file's identity")?;
+        let modified = self.known.path.as_ref().map_or(0, |(_, time)| *time);
+        Ok(Self {
+            identity: Identity::named(identity, self.size(), modified, &self.known.tail.footer),
+            ..self.clone()
+        })
     }
 
     /// The number of rows.
@@ -119,6 +146,20 @@ impl ParquetFile {
         self.known.footer.fields()
     }
 
+    /// The fields with the types that their writer had.
+    pub(crate) fn restored_fields(&self) -> Result<&Arc<Tree>> {
+        if let Some((fields, _)) = self.known.restored.get() {
+            return Ok(fields);
+        }
+        let fields = restore(self.fields(), self.metadata("ARROW:schema"))?;
+        let charge = Charge::new(fields.heap_bytes());
+        Ok(&self
+            .known
+            .restored
+            .get_or_init(|| (fields.into(), charge))
+            .0)
+    }
+
     pub(crate) fn size(&self) -> u64 {
         self.storage.size()
     }
@@ -132,12 +173,12 @@ impl ParquetFile {
     /// Says which file a failure came from, if it has a name.
     pub(crate) fn in_file(&self, error: Error) -> Error {
         match &self.known.path {
-            Some(path) => error.within(path),
+            Some((path, _)) => error.within(path),
             None => error,
         }
     }
 
-    fn new(tail: FileTail, storage: Storage, path: Option<String>) -> Result<Self> {
+    fn new(tail: FileTail, storage: Storage, path: Option<(String, u128)>) -> Result<Self> {
         if cfg!(target_endian = "big") {
             return Err(Error::unsupported(
                 "Parquet is read on little-endian processors only",
@@ -152,18 +193,23 @@ impl ParquetFile {
         let known = Arc::new(Known {
             _charge: Charge::new(size_of::<Known>() + footer.heap_bytes() + copied),
             indexes: IndexCache::default(),
+            restored: OnceLock::new(),
             footer,
             tail,
             path,
         });
-        Ok(Self { storage, known })
+        Ok(Self {
+            identity: Identity::unique(),
+            storage,
+            known,
+        })
     }
 }
 
 impl fmt::Debug for ParquetFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("ParquetFile")
-            .field("path", &self.known.path)
+            .field("path", &self.known.path.as_ref().map(|(path, _)| path))
             .field("rows", &self.rows())
             .field("row_groups", &self.row_groups().len())
             .finish_non_exhaustive()

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::UNIX_EPOCH;
 
 use bytes::Bytes;
 
@@ -99,6 +100,8 @@ impl Storage {
 pub(crate) struct LocalFile {
     file: File,
     size: u64,
+    /// In nanoseconds since 1970, or 0 if the system does not say.
+    pub(super) modified: u128,
 }
 
 impl LocalFile {
@@ -108,8 +111,13 @@ impl LocalFile {
             return Err(io::Error::other("not a regular file"));
         }
         let file = File::open(path)?;
-        let size = file.metadata()?.len();
-        Ok(Self { file, size })
+        let metadata = file.metadata()?;
+        let modified = metadata.modified().unwrap_or(UNIX_EPOCH);
+        Ok(Self {
+            size: metadata.len(),
+            modified: (modified.duration_since(UNIX_EPOCH).unwrap_or_default()).as_nanos(),
+            file,
+        })
     }
 
     #[cfg(unix)]

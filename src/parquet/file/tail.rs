@@ -61,10 +61,11 @@ impl FileTail {
     }
 
     /// These bytes of the file, if they came with the footer.
-    pub(crate) fn get(&self, range: &Range<u64>) -> Option<&[u8]> {
+    pub(crate) fn get(&self, range: &Range<u64>) -> Option<Bytes> {
         let start = self.footer_offset - self.before.len() as u64;
         let within = |offset: u64| usize::try_from(offset.checked_sub(start)?).ok();
-        self.before.get(within(range.start)?..within(range.end)?)
+        let bytes = self.before.get(within(range.start)?..within(range.end)?)?;
+        Some(self.before.slice_ref(bytes))
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -49,7 +49,21 @@ pub(crate) struct Chunk {
     pub(crate) uncompressed_bytes: u64,
     pub(crate) offset_index: Option<Range<u64>>,
     pub(crate) pages: Option<PageCounts>,
+    pub(crate) column_index: Option<Range<u64>>,
+    /// Where its Bloom filter starts, and its length if that is stated.
+    pub(crate) bloom: Option<(u64, Option<u32>)>,
+    /// Where its statistics start in the footer.
+    pub(super) statistics: Option<u32>,
+    data_offset: u64,
+    /// A bit for the code of each encoding that the writer lists. Only ever a hint.
+    encodings: u32,
 }
+
+const PLAIN: u32 = 1;
+const PLAIN_DICTIONARY: u32 = 1 << 2;
+const RLE_DICTIONARY: u32 = 1 << 8;
+/// RLE and BIT_PACKED.
+const LEVEL_ENCODINGS: u32 = 1 << 3 | 1 << 4;
 
 /// What the writer says of a chunk's data pages. Only ever a hint.
 #[derive(Clone, Copy, Debug, Default)]
@@ -73,8 +87,12 @@ struct RawChunk {
     compressed_bytes: Option<u64>,
     data_offset: Option<u64>,
     dictionary_offset: i64,
-    index_offset: i64,
-    index_bytes: i32,
+    /// Each is an offset and a length, or zeros.
+    offset_index: (i64, i32),
+    column_index: (i64, i32),
+    bloom: (i64, i32),
+    statistics: Option<u32>,
+    encodings: u32,
     pages: Option<PageCounts>,
 }
 
@@ -93,6 +111,26 @@ impl Chunk {
             .unwrap_or_default()
     }
 
+    /// Whether all its pages are said to be PLAIN.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.encodings & !LEVEL_ENCODINGS == PLAIN
+    }
+
+    pub(crate) fn lists_dictionary(&self) -> bool {
+        self.encodings & (PLAIN_DICTIONARY | RLE_DICTIONARY) != 0
+    }
+
+    /// Its dictionary page, if that is said to hold all its values. A list of encodings says so only
+    /// in the older spelling, since in the newer the dictionary page itself is PLAIN.
+    pub(crate) fn whole_dictionary(&self) -> Option<Range<u64>> {
+        let is_whole = match self.pages {
+            Some(pages) => pages.with_dictionary == pages.all,
+            None => self.encodings & !LEVEL_ENCODINGS == PLAIN_DICTIONARY,
+        };
+        let page = self.bytes.start..self.data_offset;
+        (is_whole && !page.is_empty() && page.end < self.bytes.end).then_some(page)
+    }
+
     /// Whether the data page with this number is likely to refer to a dictionary.
     pub(crate) fn expects_dictionary(&self, page: usize) -> bool {
         self.pages
@@ -107,8 +145,10 @@ impl RawChunk {
             match (id, kind) {
                 (1, BINARY) => chunk.names_file = !reader.binary()?.is_empty(),
                 (3, STRUCT) => reader.fields(|reader, id, kind| chunk.field(reader, id, kind))?,
-                (4, I64) => chunk.index_offset = reader.i64()?,
-                (5, I32) => chunk.index_bytes = reader.i32()?,
+                (4, I64) => chunk.offset_index.0 = reader.i64()?,
+                (5, I32) => chunk.offset_index.1 = reader.i32()?,
+                (6, I64) => chunk.column_index.0 = reader.i64()?,
+                (7, I32) => chunk.column_index.1 = reader.i64()?.try_into().unwrap_or(0),
                 _ => {
                     chunk.is_encrypted |= matches!((id, kind), (8, STRUCT) | (9, BINARY));
                     reader.skip(kind)?;
@@ -123,8 +163,10 @@ impl RawChunk {
         if self.is_encrypted {
             return Err(Error::unsupported("encryption is not supported").into());
         }
-        let has_index = self.index_offset > 0 && self.index_bytes > 0;
-        let index_offset = self.index_offset as u64;
+        let range = |(offset, len): (i64, i32)| {
+            (offset > 0 && len > 0).then(|| offset as u64..offset as u64 + len as u64)
+        };
+        let (bloom_offset, bloom_len) = self.bloom;
         let bytes = required(self.extent(), "data_page_offset` or `total_compressed_size")?;
         Ok(Chunk {
             physical: required(self.physical, "type")?,
@@ -134,14 +176,25 @@ impl RawChunk {
             bytes,
             names_file: self.names_file,
             uncompressed_bytes: self.uncompressed_bytes,
-            offset_index: has_index.then(|| index_offset..index_offset + self.index_bytes as u64),
+            offset_index: range(self.offset_index),
+            column_index: range(self.column_index),
+            bloom: (bloom_offset > 0).then(|| {
+                (
+                    bloom_offset as u64,
+                    (bloom_len > 0).then_some(bloom_len as u32),
+                )
+            }),
+            statistics: self.statistics,
+            data_offset: self.data_offset.unwrap_or(0),
             pages: self.pages,
+            encodings: self.encodings,
         })
     }
 
     fn field(&mut self, reader: &mut ThriftReader<'_>, id: i16, kind: u8) -> Parsed<()> {
         match (id, kind) {
             (1, I32) => self.physical = Some(reader.i32()?),
+            (2, LIST) => self.encodings = encodings(reader)?,
             (3, LIST) => {
                 self.path = Some(reader.position());
                 reader.skip(kind)?;
@@ -152,7 +205,13 @@ impl RawChunk {
             (7, I64) => self.compressed_bytes = Some(reader.size("total_compressed_size")?),
             (9, I64) => self.data_offset = Some(reader.size("data_page_offset")?),
             (11, I64) => self.dictionary_offset = reader.i64()?,
+            (12, STRUCT) => {
+                self.statistics = Some(reader.position() as u32);
+                reader.skip(kind)?;
+            }
             (13, LIST) => self.pages = page_counts(reader)?,
+            (14, I64) => self.bloom.0 = reader.i64()?,
+            (15, I32) => self.bloom.1 = reader.i64()?.try_into().unwrap_or(0),
             _ => reader.skip(kind)?,
         }
         Ok(())
@@ -167,6 +226,15 @@ impl RawChunk {
         };
         Some(start..start + self.compressed_bytes?)
     }
+}
+
+fn encodings(reader: &mut ThriftReader<'_>) -> Parsed<u32> {
+    let mut listed = reader.clone();
+    reader.skip(LIST)?;
+    let (count, I32) = listed.list()? else {
+        return Ok(!0);
+    };
+    (0..count).try_fold(0, |all, _| Ok(all | 1 << (listed.i64()? as u64).min(31)))
 }
 
 fn page_counts(reader: &mut ThriftReader<'_>) -> Parsed<Option<PageCounts>> {

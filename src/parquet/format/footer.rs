@@ -8,6 +8,7 @@ use bytes::Bytes;
 use super::chunk::Chunk;
 use super::group::Chunks;
 use super::schema::{self, Schema};
+use super::statistics::{Statistics, known_orders};
 use super::thrift::{BINARY, I64, LIST, Parsed, STRUCT, ThriftReader, invalid, required};
 use super::writer::Habits;
 use crate::columnar::Tree;
@@ -50,6 +51,8 @@ pub(crate) struct Footer {
     created_by: Option<usize>,
     /// Where the list of keys and values starts in `bytes`.
     metadata: Option<usize>,
+    /// Where the list of column orders does.
+    orders: Option<usize>,
 }
 
 /// What one pass over the footer finds, in whatever order its fields come.
@@ -62,6 +65,7 @@ struct Findings {
     habits: Habits,
     created_by: Option<usize>,
     metadata: Option<usize>,
+    orders: Option<usize>,
 }
 
 impl Footer {
@@ -77,6 +81,7 @@ impl Footer {
             habits: found.habits,
             created_by: found.created_by,
             metadata: found.metadata,
+            orders: found.orders,
             bytes,
         })
     }
@@ -99,6 +104,19 @@ impl Footer {
             .map_or(0, |before| self.chunk_ends[before]);
         let starts = &self.chunks[first as usize..self.chunk_ends[row_group] as usize];
         Chunks::new(&self.bytes, &self.schema.paths, starts)
+    }
+
+    pub(crate) fn statistics(&self, chunk: &Chunk) -> Statistics<'_> {
+        let parse =
+            |at: u32| Statistics::parse(&mut ThriftReader::new(&self.bytes, at as usize)).ok();
+        chunk.statistics.and_then(parse).unwrap_or_default()
+    }
+
+    /// For each column, whether its bounds are in a known order. Empty if the writer does not say.
+    pub(crate) fn known_orders(&self) -> Vec<bool> {
+        let columns = self.schema.paths.columns();
+        let parse = |at| known_orders(&mut ThriftReader::new(&self.bytes, at), columns).ok();
+        self.orders.and_then(parse).unwrap_or_default()
     }
 
     pub(crate) fn created_by(&self) -> Option<&[u8]> {
@@ -148,6 +166,10 @@ impl Findings {
             (2 | 4, _) => return invalid(format_args!("field {id} is repeated or mistyped")),
             (5, LIST) => {
                 self.metadata = Some(reader.position());
+                reader.skip(kind)?;
+            }
+            (7, LIST) => {
+                self.orders = Some(reader.position());
                 reader.skip(kind)?;
             }
             (6, BINARY) => {

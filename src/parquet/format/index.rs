@@ -1,24 +1,57 @@
-//! A column chunk's offset index: where each data page lies, and which rows it holds.
+//! Where each data page of a column chunk lies, and which rows it holds: from the chunk's offset
+//! index, or from a walk through its pages.
 
 use std::ops::Range;
 
 use super::thrift::{I32, I64, LIST, Parsed, ThriftReader, invalid, required};
-use crate::memory::Charge;
-use crate::memory::try_reserve;
+use crate::error::Result;
+use crate::memory::{Charge, try_reserve};
 
-/// The pages follow each other to the end of their chunk, each starts a row, and between them they
-/// hold every row of the row group.
+/// The pages follow each other. Those of a stored index reach the end of their chunk, each starts a
+/// row, and between them they hold every row of the row group. A walk may have ended anywhere.
 #[derive(Debug)]
 pub(crate) struct OffsetIndex {
     /// Where each page starts, and then where the last ends.
     starts: Vec<Start>,
+    /// What a walk saw of each page, and where it ended.
+    walked: Option<(Vec<Marks>, Frontier)>,
     charge: Charge,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 struct Start {
     offset: u64,
+    /// The first row that no earlier page has begun.
     row: u64,
+}
+
+/// What a page's header and levels showed.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Marks {
+    /// It starts with the rest of a row.
+    pub(crate) continues: bool,
+    /// It is known to end on the end of a row.
+    pub(crate) ends_row: bool,
+    pub(crate) needs_dictionary: bool,
+}
+
+/// Where a walk goes on from.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Frontier {
+    pub(crate) offset: u64,
+    /// The first row that no page so far has begun.
+    pub(crate) row: u64,
+    /// Those of the pages so far, nulls included.
+    pub(crate) values: u64,
+    /// The length of the dictionary page's header, or 0.
+    pub(crate) dictionary_header: usize,
+}
+
+/// A data page that a walk has met.
+pub(crate) struct WalkedPage {
+    pub(crate) offset: u64,
+    pub(crate) first_begun: u64,
+    pub(crate) marks: Marks,
 }
 
 /// No stored location is shorter.
@@ -46,7 +79,7 @@ impl OffsetIndex {
                     Some(last) => page.offset == end && page.row > last.row,
                     None => page.offset >= end && page.row == rows.start,
                 };
-                if !follows || len == 0 || page.row >= rows.end {
+                if !follows || !(1..=u32::MAX.into()).contains(&len) || page.row >= rows.end {
                     return invalid("a page is out of place");
                 }
                 end = page.offset + len;
@@ -60,8 +93,57 @@ impl OffsetIndex {
                 row: rows.end,
             });
             let charge = Charge::new(starts.capacity() * size_of::<Start>());
-            Self { starts, charge }
+            Self {
+                starts,
+                walked: None,
+                charge,
+            }
         })
+    }
+
+    /// The pages of an earlier walk, if there was one, and then `more`, which end at `frontier`.
+    pub(crate) fn walked(
+        earlier: Option<&Self>,
+        more: &[WalkedPage],
+        frontier: Frontier,
+    ) -> Result<Self> {
+        let (mut starts, mut marks) = (Vec::new(), Vec::new());
+        let pages = earlier.map_or(0, Self::len) + more.len();
+        try_reserve(&mut starts, pages + 1)?;
+        try_reserve(&mut marks, pages)?;
+        if let Some((earlier, (seen, _))) = earlier.and_then(|it| Some((it, it.walked.as_ref()?))) {
+            starts.extend(&earlier.starts[..earlier.len()]);
+            marks.extend(seen);
+        }
+        let places = more.iter().map(|page| (page.offset, page.first_begun));
+        let places = places.chain([(frontier.offset, frontier.row)]);
+        starts.extend(places.map(|(offset, row)| Start { offset, row }));
+        marks.extend(more.iter().map(|page| page.marks));
+        Ok(Self {
+            charge: Charge::new(size_of_val(&starts[..]) + size_of_val(&marks[..])),
+            walked: Some((marks, frontier)),
+            starts,
+        })
+    }
+
+    /// `None` for a stored index.
+    pub(crate) fn frontier(&self) -> Option<Frontier> {
+        self.walked.as_ref().map(|(_, frontier)| *frontier)
+    }
+
+    /// `None` for a stored index.
+    pub(crate) fn marks(&self, page: usize) -> Option<Marks> {
+        let (all, _) = self.walked.as_ref()?;
+        let next_begins_row = all.get(page + 1).is_some_and(|next| !next.continues);
+        Some(Marks {
+            ends_row: all[page].ends_row || next_begins_row,
+            ..all[page]
+        })
+    }
+
+    /// Where the last page ends.
+    pub(crate) fn end(&self) -> u64 {
+        self.starts[self.len()].offset
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -77,11 +159,12 @@ impl OffsetIndex {
         self.starts[page].offset..self.starts[page + 1].offset
     }
 
+    /// The rows that begin in a page.
     pub(crate) fn rows(&self, page: usize) -> Range<u64> {
         self.starts[page].row..self.starts[page + 1].row
     }
 
-    /// The page that holds a row of the row group.
+    /// The page that a row begins in, or the number of pages if it is past them.
     pub(crate) fn page_of(&self, row: u64) -> usize {
         self.starts.partition_point(|start| start.row <= row) - 1
     }

@@ -130,7 +130,7 @@ impl<'a> Element<'a> {
         let children = children.unwrap_or(0).max(0);
         let physical = physical.filter(|_| children == 0);
         let annotation = match (logical, converted) {
-            (Annotation::None, Some(code)) => {
+            (Annotation::None | Annotation::Unknown, Some(code)) => {
                 Annotation::from_converted(code, precision.unwrap_or(0), scale.unwrap_or(0))
             }
             _ => logical,
@@ -158,6 +158,7 @@ impl<'a> Element<'a> {
             },
             id: self.id,
             nullable: self.repetition == OPTIONAL,
+            form: None,
             data_type,
             stored,
         }
@@ -171,6 +172,7 @@ impl<'a> Element<'a> {
                 column,
                 physical,
                 is_coded: false,
+                meaning: self.annotation.meaning(physical),
             }),
         )
     }

@@ -41,6 +41,7 @@ pub(super) fn required<T>(value: Option<T>, name: &str) -> Parsed<T> {
     value.map_or_else(|| invalid(format_args!("`{name}` is missing")), Ok)
 }
 
+#[derive(Clone)]
 pub(super) struct ThriftReader<'a> {
     bytes: &'a [u8],
     at: usize,

@@ -7,6 +7,10 @@ pub(crate) struct Habits {
     pub(crate) indexes_whole_rows: bool,
     /// It compressed every version 2 page, and marked none as compressed.
     pub(crate) hides_compression: bool,
+    /// It compared decimals that are stored as bytes wrongly for their statistics.
+    pub(crate) misorders_decimals: bool,
+    /// Its bounds of a column that has a dictionary are in the dictionary's order.
+    pub(crate) orders_by_dictionary: bool,
 }
 
 impl Habits {
@@ -14,10 +18,8 @@ impl Habits {
     pub(super) fn of(created_by: &[u8]) -> Self {
         let text = str::from_utf8(created_by).unwrap_or_default();
         let (name, version) = text.split_once(" version ").unwrap_or((text, ""));
-        let major = version
-            .split('.')
-            .next()
-            .and_then(|major| major.parse::<u32>().ok());
+        let mut numbers = version.split('.').map(|number| number.parse::<u32>().ok());
+        let (major, minor) = (numbers.next().flatten(), numbers.next().flatten());
         Self {
             indexes_whole_rows: name.starts_with("Polars")
                 || matches!(
@@ -25,6 +27,14 @@ impl Habits {
                     ("parquet-mr" | "parquet-cpp-arrow", _) | ("parquet-rs", Some(41..))
                 ),
             hides_compression: matches!((name, major), ("parquet-cpp", Some(..2))),
+            misorders_decimals: match name {
+                "parquet-cpp" | "" => true,
+                "parquet-cpp-arrow" => major < Some(4),
+                "parquet-rs" => major < Some(41),
+                "parquet-mr" => (major, minor) < (Some(1), Some(10)),
+                _ => false,
+            },
+            orders_by_dictionary: name.starts_with("fastparquet"),
         }
     }
 }

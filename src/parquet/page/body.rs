@@ -11,6 +11,8 @@ use crate::parquet::format::Codec;
 pub(super) struct Body<'a> {
     /// How many bytes have been passed over.
     start: usize,
+    /// How many bytes at the end of an uncompressed page were not fetched.
+    missing: usize,
     content: Content<'a>,
 }
 
@@ -29,8 +31,15 @@ pub(super) fn truncated(what: &str) -> Error {
 
 impl<'a> Body<'a> {
     fn uncompressed(bytes: Bytes) -> Self {
-        let content = Content::Whole(bytes);
-        Self { start: 0, content }
+        Self::of(Content::Whole(bytes))
+    }
+
+    fn of(content: Content<'a>) -> Self {
+        Self {
+            start: 0,
+            missing: 0,
+            content,
+        }
     }
 
     /// What follows the first `ahead` bytes of `stored`, whose declared size is `len`.
@@ -43,23 +52,42 @@ impl<'a> Body<'a> {
         opener: &'a Opener,
     ) -> Result<Self> {
         if opener.codec == Codec::None {
-            return Ok(Self::uncompressed(stored.slice(ahead..)));
+            return opener.hold(stored.slice(ahead..)).map(Self::uncompressed);
         } else if len == 0 {
             return Ok(Self::uncompressed(Bytes::new()));
         }
         let (codec, input) = (opener.codec, &stored[ahead..]);
-        let (zstd, budget) = (&opener.workspace.zstd, opener.budget());
-        let mut buffer = budget.buffer(len)?;
+        let (zstd, budget) = (&opener.workspace.zstd, &opener.workspace.budget);
+        let mut buffer = opener.budget().buffer(len)?;
         if may_stop_early && let Some(stream) = Stream::new(codec, input, len, zstd, budget)? {
             let content = Content::Partial {
                 stream,
                 filled: 0,
                 buffer,
             };
-            return Ok(Self { start: 0, content });
+            return Ok(Self::of(content));
         }
         decompress(codec, input, buffer.as_mut(), zstd, budget)?;
         Ok(Self::uncompressed(buffer.freeze()))
+    }
+
+    /// The same for a page whose last `missing` stored bytes were not fetched. It fails if it turns
+    /// out to need them.
+    pub(super) fn cut(
+        stored: &'a Bytes,
+        missing: usize,
+        ahead: usize,
+        len: usize,
+        opener: &'a Opener,
+    ) -> Result<Self> {
+        if ahead > stored.len() {
+            return Err(truncated("levels"));
+        }
+        let mut body = Self::new(stored, ahead, len, true, opener)?;
+        if opener.codec == Codec::None {
+            body.missing = missing;
+        }
+        Ok(body)
     }
 
     /// The values of a version 2 page that is not marked as compressed. Sizes that differ belie the
@@ -77,20 +105,20 @@ impl<'a> Body<'a> {
                 decompressed => return decompressed,
             }
         }
-        Ok(Self::uncompressed(stored.slice(ahead..)))
+        opener.hold(stored.slice(ahead..)).map(Self::uncompressed)
     }
 
     /// How many bytes are left, decompressed or not.
     pub(super) fn len(&self) -> usize {
         match &self.content {
-            Content::Whole(bytes) => bytes.len() - self.start,
+            Content::Whole(bytes) => bytes.len() + self.missing - self.start,
             Content::Partial { buffer, .. } => buffer.as_ref().len() - self.start,
         }
     }
 
     /// The next `len` bytes of `what`, and any after them that are decompressed already.
     pub(super) fn peek(&mut self, len: usize, what: &str) -> Result<&[u8]> {
-        if len > self.len() {
+        if len > self.len() - self.missing {
             return Err(truncated(what));
         }
         match &mut self.content {

@@ -1,6 +1,6 @@
 //! A column chunk's dictionary, decoded when the first needed value refers to it.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use bytes::Bytes;
 
@@ -10,6 +10,7 @@ use super::plain::{Counts, Plain};
 use crate::error::{Error, Remedy, Result};
 use crate::memory::Lease;
 use crate::panic::lock;
+use crate::parquet::cache::Pinned;
 use crate::parquet::format::{Encoding, PageHeader, PageKind};
 
 /// Values are copied in moves of a fixed size, but for those near the end of their buffer. In a
@@ -25,23 +26,25 @@ pub(crate) struct Dictionary(Mutex<Contents>);
 enum Contents {
     #[default]
     Missing,
-    Stored(Result<(PageHeader, Bytes)>),
-    Decoded(Arc<Entries>),
+    /// Where the page starts, its header, and what follows that.
+    Stored(Result<(u64, PageHeader, Bytes)>),
+    Decoded(Pinned<Entries>),
 }
 
-pub(super) struct Entries {
-    pub(super) values: Plain,
+pub(crate) struct Entries {
+    pub(crate) values: Plain,
+    pub(crate) len: usize,
     _lease: Lease,
 }
 
 impl Dictionary {
     /// `page` starts with the header. If it is not one dictionary page, an offset index said it was.
-    pub(crate) fn fill(&self, page: &Bytes) {
+    pub(crate) fn fill(&self, offset: u64, page: &Bytes) {
         let header = PageHeader::parse(page).ok().flatten().filter(|header| {
             matches!(header.kind, PageKind::Dictionary) && header.page_len() == page.len()
         });
         let stored = header
-            .map(|header| (header, page.slice(header.len..)))
+            .map(|header| (offset, header, page.slice(header.len..)))
             .ok_or_else(|| {
                 let error =
                     Error::corrupt("no dictionary page fills the bytes before the first data page");
@@ -50,22 +53,48 @@ impl Dictionary {
         *lock(&self.0) = Contents::Stored(stored);
     }
 
-    pub(super) fn entries(&self, opener: &Opener) -> Result<Arc<Entries>> {
+    /// Takes the dictionary that starts at `offset` from the cache, and returns whether it was there.
+    pub(crate) fn find(&self, offset: u64, opener: &Opener) -> bool {
+        let shelf = opener.shelf.as_ref();
+        let found = shelf.and_then(|shelf| shelf.get(offset, opener.budget()));
+        found.map(|entries| self.set(entries)).is_some()
+    }
+
+    pub(crate) fn set(&self, entries: Pinned<Entries>) {
+        *lock(&self.0) = Contents::Decoded(entries);
+    }
+
+    pub(crate) fn entries(&self, opener: &Opener) -> Result<Pinned<Entries>> {
         let mut state = lock(&self.0);
         let entries = match &*state {
-            Contents::Decoded(entries) => return Ok(Arc::clone(entries)),
-            Contents::Stored(Ok((header, body))) => {
-                Arc::new(Entries::decode(header, body, opener)?)
+            Contents::Decoded(entries) => return Ok(entries.clone()),
+            Contents::Stored(Ok((offset, header, body))) => {
+                match Entries::keep(*offset, header, body, opener) {
+                    Some(kept) => kept,
+                    None => Pinned::own(Entries::decode(header, body, opener)?),
+                }
             }
             Contents::Stored(Err(error)) => return Err(error.clone()),
             Contents::Missing => return Err(Error::corrupt("the column chunk starts with none")),
         };
-        *state = Contents::Decoded(Arc::clone(&entries));
+        *state = Contents::Decoded(entries.clone());
         Ok(entries)
     }
 }
 
 impl Entries {
+    fn keep(
+        offset: u64,
+        header: &PageHeader,
+        stored: &Bytes,
+        opener: &Opener,
+    ) -> Option<Pinned<Self>> {
+        let least = header.uncompressed_len.max(stored.len());
+        let most = 2 * least + 4 * header.values + 2 * PADDING;
+        let decode = |budget| Self::decode(header, stored, &opener.lasting(budget));
+        (opener.shelf.as_ref()?).keep(offset, (least, most), opener.budget(), decode)
+    }
+
     fn decode(header: &PageHeader, stored: &Bytes, opener: &Opener) -> Result<Self> {
         if !matches!(header.encoding, Encoding::Plain | Encoding::Dictionary) {
             return Err(opener.bad_encoding(header.encoding));
@@ -86,6 +115,7 @@ impl Entries {
         }
         Ok(Self {
             values,
+            len: all,
             _lease: lease,
         })
     }

@@ -176,6 +176,15 @@ impl Levels {
             let highest = hybrid::decode_bits(bytes, entries, only, NAMES[kind])?;
             return self.check_highest(kind, highest as u8);
         }
+        // Lists with no nulls, such as vectors, have one run of definition levels.
+        if let Ok(run) = hybrid::next_run(bytes, &mut 0, width, NAMES[kind])
+            && let Some(level) = run.repeated.filter(|_| run.len >= entries && entries > 0)
+        {
+            for (threshold, mask) in (0..).zip(&mut self.masks[kind]) {
+                mask.push_run(level > threshold, entries);
+            }
+            return self.check_highest(kind, level as u8);
+        }
         let mut levels = self.lease.budget().buffer(entries + hybrid::OVERRUN)?;
         hybrid::decode_bytes(bytes, width, entries, levels.as_mut(), NAMES[kind])?;
         self.fill_masks(kind, &levels.as_ref()[..entries])

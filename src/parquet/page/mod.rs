@@ -16,15 +16,16 @@ mod opener;
 mod plain;
 mod prefixed;
 mod values;
+mod whole;
 
 #[cfg(feature = "jni")]
 pub(super) use self::codec::free_zstd_contexts;
-pub(super) use self::dictionary::Dictionary;
+pub(super) use self::dictionary::{Dictionary, Entries};
 pub(super) use self::hybrid::HybridRun;
 pub(super) use self::indices::Indices;
 pub(super) use self::levels::Levels;
-pub(super) use self::open::{OpenPage, Opening, StoredPage};
+pub(super) use self::open::{OpenPage, Opening, RowStart, StoredPage};
 pub(super) use self::opener::{Opener, Workspace};
 pub(super) use self::plain::{OwnedSpans, Plain};
 pub(super) use self::prefixed::Prefixed;
-pub(super) use self::values::PageValues;
+pub(super) use self::values::{PageValues, ValuesView};

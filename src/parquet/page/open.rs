@@ -1,13 +1,9 @@
 //! Opens a data page in steps, since each may show its caller that it needs less of the next: the
 //! page's rows, then its nulls, then its values as far as the last that is needed.
 
-use std::ops::Range;
-use std::sync::Arc;
-
 use bytes::Bytes;
 
-use super::body::Body;
-use super::dictionary::Dictionary;
+use super::body::{Body, truncated};
 use super::levels::{DEFINITION, Levels, REPETITION};
 use super::opener::Opener;
 use super::plain::Counts;
@@ -15,21 +11,21 @@ use super::values::PageValues;
 use crate::error::Result;
 use crate::kernel::gather::{self, Bits};
 use crate::memory::Lease;
-use crate::parquet::format::{LevelLayout, PageHeader};
+use crate::parquet::format::{Codec, LevelLayout, PageHeader};
 
 /// A data page as it was fetched.
 pub(crate) struct StoredPage {
-    pub(crate) offset: u64,
     pub(crate) header: PageHeader,
     pub(crate) layout: LevelLayout,
-    /// What follows the header.
+    /// What follows the header, or of a huge page perhaps only the start.
     pub(crate) body: Bytes,
-    /// Its rows. In a repeated column with no offset index only opening the pages before it tells,
-    /// and a row may go on in the next page.
-    pub(crate) rows: Option<Range<u64>>,
-    /// Whether it is known to end on the end of a row.
-    pub(crate) ends_row: bool,
-    pub(crate) dictionary: Arc<Dictionary>,
+}
+
+impl StoredPage {
+    /// How many bytes at its end were not fetched.
+    pub(crate) fn missing(&self) -> usize {
+        self.header.compressed_len - self.body.len()
+    }
 }
 
 pub(crate) struct OpenPage {
@@ -44,7 +40,48 @@ pub(crate) struct OpenPage {
     pub(crate) stored_values: usize,
     /// Those that were asked for. `None` if none were.
     pub(crate) values: Option<PageValues>,
-    lease: Lease,
+    /// Evenly spaced rows, from the first. Only a page that is kept has any.
+    pub(super) marks: Vec<RowStart>,
+    pub(super) lease: Lease,
+}
+
+/// The start of a row, counted from the start of its page.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct RowStart {
+    pub(crate) row: usize,
+    pub(crate) entry: usize,
+    pub(crate) value: usize,
+}
+
+impl OpenPage {
+    /// The entries that have a value, unless all do. Its nulls have been read.
+    pub(crate) fn present(&self) -> Option<&Bits> {
+        let has_nulls = self.stored_values < self.levels.entries();
+        self.levels.present().filter(|_| has_nulls)
+    }
+
+    pub(crate) fn needs_dictionary(&self) -> bool {
+        matches!(self.values, Some(PageValues::Indices(_)))
+    }
+
+    /// The start of a row that is not before `from`, or the page's end. Its nulls have been read.
+    pub(crate) fn locate(&self, mut from: RowStart, row: usize) -> RowStart {
+        if row == self.rows {
+            let (entry, value) = (self.levels.entries(), self.stored_values);
+            return RowStart { row, entry, value };
+        }
+        if let Some(second) = self.marks.get(1) {
+            let mark = self.marks[(row / second.row).min(self.marks.len() - 1)];
+            from = if mark.row > from.row { mark } else { from };
+        }
+        let entry = self.starts.as_ref().map_or(row, |starts| {
+            from.entry + gather::nth(starts.slice(from.entry..starts.len()), row - from.row)
+        });
+        let value = self.present().map_or(entry, |present| {
+            from.value + gather::count(present.slice(from.entry..entry))
+        });
+        RowStart { row, entry, value }
+    }
 }
 
 /// A page whose rows are known.
@@ -73,9 +110,11 @@ impl<'a> Opening<'a> {
             } => (repetition + definition, values_are_compressed),
         };
         let len = stored.header.uncompressed_len.saturating_sub(ahead);
-        let mut body = match is_marked {
-            true => Body::new(&stored.body, ahead, len, may_stop_early, opener)?,
-            false => Body::unmarked(&stored.body, ahead, len, opener)?,
+        let mut body = match (stored.missing(), is_marked || opener.codec == Codec::None) {
+            (0, true) => Body::new(&stored.body, ahead, len, may_stop_early, opener)?,
+            (0, false) => Body::unmarked(&stored.body, ahead, len, opener)?,
+            (missing, true) => Body::cut(&stored.body, missing, ahead, len, opener)?,
+            (_, false) => return Err(truncated("values")),
         };
         let mut levels = Levels::unread(stored.header.values, opener)?;
         levels.read(REPETITION, stored.layout, &stored.body, &mut body)?;
@@ -90,6 +129,7 @@ impl<'a> Opening<'a> {
             rows: ones(starts.as_ref(), levels.entries()),
             stored_values: 0,
             values: None,
+            marks: Vec::new(),
             levels,
             starts,
             continues,
@@ -127,8 +167,7 @@ impl<'a> Opening<'a> {
         if needed > 0 {
             let all = page.stored_values;
             let (counts, lease) = (Counts { all, needed }, &mut page.lease);
-            let (header, dictionary) = (&stored.header, &stored.dictionary);
-            let values = PageValues::open(body, header, dictionary, counts, before, opener, lease);
+            let values = PageValues::open(body, &stored.header, counts, before, opener, lease);
             page.values = Some(values?);
         }
         Ok(page)

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use bytes::Bytes;
+
 use super::codec::ZstdContexts;
 use crate::error::{Error, Result};
 use crate::memory::Budget;
+use crate::parquet::cache::Shelf;
 use crate::parquet::format::{Codec, Encoding, PageHeader};
 use crate::parquet::leaf::Leaf;
 
@@ -12,7 +15,7 @@ use crate::parquet::leaf::Leaf;
 pub(crate) struct Workspace {
     pub(crate) budget: Arc<Budget>,
     pub(super) zstd: ZstdContexts,
-    verifies_checksums: bool,
+    pub(crate) verifies_checksums: bool,
     #[cfg(test)]
     pub(crate) before_page: Option<Box<dyn Fn() + Send + Sync>>,
 }
@@ -38,6 +41,9 @@ impl Workspace {
 /// The same for all the pages of a column chunk.
 pub(crate) struct Opener {
     pub(crate) workspace: Arc<Workspace>,
+    /// The budget of a page that goes into a cache. Any other is in the workspace's.
+    pub(crate) own_budget: Option<Arc<Budget>>,
+    pub(crate) shelf: Option<Shelf>,
     pub(crate) leaf: Arc<Leaf>,
     pub(crate) codec: Codec,
     /// Whether the writer compressed version 2 pages without marking them.
@@ -46,7 +52,27 @@ pub(crate) struct Opener {
 
 impl Opener {
     pub(crate) fn budget(&self) -> &Arc<Budget> {
-        &self.workspace.budget
+        self.own_budget.as_ref().unwrap_or(&self.workspace.budget)
+    }
+
+    /// The opener of one page that goes into a cache.
+    pub(super) fn lasting(&self, budget: Arc<Budget>) -> Self {
+        Self {
+            workspace: Arc::clone(&self.workspace),
+            own_budget: Some(budget),
+            shelf: None,
+            leaf: Arc::clone(&self.leaf),
+            ..*self
+        }
+    }
+
+    /// Stored bytes that an open page goes on using. One in a cache must not keep the bytes that were
+    /// fetched with it, nor the host's memory.
+    pub(super) fn hold(&self, stored: Bytes) -> Result<Bytes> {
+        match &self.own_budget {
+            Some(budget) => budget.copy_of(&stored),
+            None => Ok(stored),
+        }
     }
 
     /// Checks the stored bytes that follow a header, if the caller asked for that.

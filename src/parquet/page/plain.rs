@@ -65,6 +65,11 @@ impl OwnedSpans {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn get(&self, value: usize) -> &[u8] {
+        &self.data[self.starts[value] as usize..(self.starts[value + 1] - self.gap) as usize]
+    }
+
     pub(crate) fn len_of(&self, value: usize) -> usize {
         (self.starts[value + 1] - self.starts[value] - self.gap) as usize
     }

@@ -6,7 +6,7 @@ use bytes::Bytes;
 use parquet::data_type::{DoubleType, FloatType};
 
 use super::body::{Body, truncated};
-use super::dictionary::Dictionary;
+use super::dictionary::Entries;
 use super::hybrid::decode_bits;
 use super::indices::Indices;
 use super::opener::Opener;
@@ -24,11 +24,18 @@ pub(crate) enum PageValues {
     Prefixed(Prefixed),
 }
 
+/// A page's values, with the dictionary that they refer to if they do.
+#[derive(Clone, Copy)]
+pub(crate) enum ValuesView<'a> {
+    Plain(&'a Plain),
+    Indices(&'a Indices, &'a Entries),
+    Prefixed(&'a Prefixed),
+}
+
 impl PageValues {
     pub(super) fn open(
         mut body: Body<'_>,
         header: &PageHeader,
-        dictionary: &Dictionary,
         counts: Counts,
         before: &[u8],
         opener: &Opener,
@@ -41,7 +48,7 @@ impl PageValues {
             _ if opener.leaf.is_null() => Plain::Fixed(Bytes::new()),
             (Encoding::Plain, _) => Plain::decode(body, physical, counts, lease)?,
             (Encoding::Dictionary, _) => {
-                return Indices::new(body.into_all()?, dictionary, opener).map(Self::Indices);
+                return Indices::new(body.into_all()?).map(Self::Indices);
             }
             (Encoding::Rle, Boolean) => {
                 let mut bits = lease.bits(counts.needed)?;
@@ -88,8 +95,19 @@ impl PageValues {
         }))
     }
 
+    /// `None` if it needs a dictionary, and has none.
+    pub(crate) fn view<'a>(&'a self, dictionary: Option<&'a Entries>) -> Option<ValuesView<'a>> {
+        Some(match self {
+            Self::Plain(plain) => ValuesView::Plain(plain),
+            Self::Indices(indices) => ValuesView::Indices(indices, dictionary?),
+            Self::Prefixed(prefixed) => ValuesView::Prefixed(prefixed),
+        })
+    }
+}
+
+impl<'a> ValuesView<'a> {
     /// The usual length of a value, if they vary.
-    pub(crate) fn mean_len(&self) -> usize {
+    pub(crate) fn mean_len(self) -> usize {
         match self {
             Self::Prefixed(prefixed) => prefixed.mean_len,
             _ => self.spans().map_or(0, OwnedSpans::mean_len),
@@ -97,7 +115,7 @@ impl PageValues {
     }
 
     /// The most bytes that `count` of the values in `range` take, if their lengths vary.
-    pub(crate) fn most_bytes(&self, range: Range<usize>, count: usize) -> usize {
+    pub(crate) fn most_bytes(self, range: Range<usize>, count: usize) -> usize {
         match self {
             Self::Plain(Plain::Spans(spans)) => {
                 let all = spans.starts[range.end] - spans.starts[range.start];
@@ -108,10 +126,10 @@ impl PageValues {
         }
     }
 
-    fn spans(&self) -> Option<&OwnedSpans> {
+    fn spans(self) -> Option<&'a OwnedSpans> {
         let plain = match self {
             Self::Plain(plain) => plain,
-            Self::Indices(indices) => indices.dictionary(),
+            Self::Indices(_, entries) => &entries.values,
             Self::Prefixed(_) => return None,
         };
         match plain {

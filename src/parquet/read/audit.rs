@@ -4,7 +4,8 @@
 //! The read then goes on without the index, unless that has already led it to return a wrong row.
 
 use crate::error::Result;
-use crate::parquet::fetch::{Fetcher, open_feeds};
+use crate::parquet::fetch::{Fetcher, Wanted};
+use crate::parquet::plan::Purpose;
 use crate::parquet::scan::Scan;
 use crate::selection::Selection;
 
@@ -14,6 +15,11 @@ pub(super) fn audit(scan: Scan, fetcher: &mut Fetcher) -> Result<()> {
     let last_row = scan.rows().end - 1;
     let (leaves, beliefs): (Vec<_>, Vec<_>) = scan.into_beliefs();
     let last = Selection::from_positions(&[last_row])?;
-    let feeds = open_feeds(fetcher, &last, &leaves, last_row, beliefs)?;
+    let wanted = Wanted {
+        selection: &last,
+        leaves: &leaves,
+        purpose: Purpose::Batches,
+    };
+    let feeds = wanted.audit(fetcher, last_row, beliefs)?;
     Scan::new(feeds, last, 0).gather(1, fetcher, None).map(drop)
 }

@@ -3,10 +3,24 @@
 use super::projection::Projection;
 use crate::error::Result;
 use crate::parquet::counters::{Counter, Counters};
-use crate::parquet::fetch::{Feed, Fetcher, open_feeds};
+use crate::parquet::fetch::{Feed, Fetcher, Wanted};
+use crate::parquet::plan::Purpose;
 use crate::selection::Selection;
 
+/// It leaves a read that is under way as it was.
 pub(super) fn estimate(
+    fetcher: &mut Fetcher,
+    selection: &Selection,
+    projection: &Projection,
+    batch_size: usize,
+) -> Result<Counters> {
+    let later = std::mem::take(&mut fetcher.later);
+    let total = rehearse_all(fetcher, selection, projection, batch_size);
+    fetcher.later = later;
+    total
+}
+
+fn rehearse_all(
     fetcher: &mut Fetcher,
     selection: &Selection,
     projection: &Projection,
@@ -15,8 +29,13 @@ pub(super) fn estimate(
     let mut total = Counters::default();
     let most_rows = projection.most_rows(batch_size, fetcher.budget().limit()) as u64;
     let mut ordinal = 0;
+    let wanted = Wanted {
+        leaves: &projection.leaves,
+        purpose: Purpose::Batches,
+        selection,
+    };
     while let Some(row) = selection.select(ordinal) {
-        let mut feeds = open_feeds(fetcher, selection, &projection.leaves, row, Vec::new())?;
+        let mut feeds = wanted.enter(fetcher, row)?;
         let bytes_before = total[Counter::BytesRead];
         rehearse(fetcher, &mut feeds.each, &mut total)?;
         total[Counter::PagesSkipped] += feeds.pages_skipped(true);
@@ -45,8 +64,8 @@ pub(super) fn estimate(
     Ok(total)
 }
 
-fn rehearse(fetcher: &Fetcher, feeds: &mut [Feed], counters: &mut Counters) -> Result<()> {
-    let (policy, columns) = (&fetcher.policy, feeds.len().max(1));
+fn rehearse(fetcher: &mut Fetcher, feeds: &mut [Feed], counters: &mut Counters) -> Result<()> {
+    let (policy, columns) = (fetcher.policy, feeds.len().max(1));
     let (together, room) = match policy.column_by_column {
         true => (1, policy.read_ahead / columns),
         false => (columns, policy.read_ahead),

@@ -40,7 +40,7 @@ impl<T> Found<T> {
 
 type Names<'a> = HashMap<&'a str, Found<usize>>;
 
-pub(super) struct Finder<'a> {
+pub(crate) struct Finder<'a> {
     root: &'a [Field],
     /// The names in each group that has been searched, by its address. `None` if entries are few.
     groups: Option<HashMap<*const Field, Names<'a>>>,
@@ -61,6 +61,12 @@ impl<'a> Finder<'a> {
         Self { root, groups, ids }
     }
 
+    /// For about this many paths, and no ids.
+    pub(crate) fn of_paths(root: &'a [Field], count: usize) -> Self {
+        let (groups, ids) = ((count > FEW).then(HashMap::new), HashMap::new());
+        Self { root, groups, ids }
+    }
+
     pub(super) fn find(&mut self, entry: &Projected) -> Result<Vec<usize>> {
         match entry {
             Projected::Path(path) => self.by_path(path),
@@ -70,7 +76,7 @@ impl<'a> Finder<'a> {
         }
     }
 
-    fn by_path(&mut self, path: &[String]) -> Result<Vec<usize>> {
+    pub(crate) fn by_path(&mut self, path: &[String]) -> Result<Vec<usize>> {
         if path.is_empty() {
             return Err(Error::invalid_argument("a column's path is empty"));
         }

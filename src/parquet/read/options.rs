@@ -1,8 +1,12 @@
 //! What a reader is asked to return, and the bounds it works within.
 
 use crate::error::{Error, Result};
-use crate::memory::MemoryBudget;
+use crate::memory::{Budget, MemoryBudget};
+use crate::parquet::cache::Cache;
+use crate::parquet::fetch::{Fetcher, Policy};
+use crate::parquet::file::ParquetFile;
 use crate::parquet::limits;
+use crate::parquet::page::Workspace;
 
 /// How INT96 timestamps are returned.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,6 +50,8 @@ pub struct ParquetOptions {
     pub(super) int96: Int96,
     pub(super) strings_as_binary: bool,
     pub(super) dictionaries: bool,
+    pub(super) string_views: bool,
+    pub(super) restore_types: bool,
     pub(super) verify_checksums: bool,
     pub(super) ignore_offset_index: bool,
     pub(super) read_ahead: Option<usize>,
@@ -53,6 +59,7 @@ pub struct ParquetOptions {
     pub(super) memory_limit: usize,
     pub(super) memory_budget: Option<MemoryBudget>,
     pub(super) threads: usize,
+    pub(crate) cache: Option<Cache>,
 }
 
 impl Default for ParquetOptions {
@@ -66,6 +73,8 @@ impl Default for ParquetOptions {
             int96: Int96::default(),
             strings_as_binary: false,
             dictionaries: false,
+            string_views: false,
+            restore_types: false,
             verify_checksums: false,
             ignore_offset_index: false,
             read_ahead: None,
@@ -73,6 +82,7 @@ impl Default for ParquetOptions {
             memory_limit: 2 << 30,
             memory_budget: None,
             threads: 1,
+            cache: None,
         }
     }
 }
@@ -155,6 +165,29 @@ impl ParquetOptions {
         self
     }
 
+    /// Returns every string and binary, at any depth, as Arrow's views. [`Self::dictionaries`] comes
+    /// before this.
+    pub fn string_views(&mut self, enabled: bool) -> &mut Self {
+        self.string_views = enabled;
+        self
+    }
+
+    /// Returns the types that the file's writer had, where the file says more than its Parquet schema.
+    ///
+    /// `ARROW:schema` gives durations, zones, fixed-size lists, large types, views, dictionaries and
+    /// field metadata. UUID and JSON get their extension types, and ENUM is text. A decimal of over
+    /// 76 digits is then [`Unsupported`](crate::ErrorKind::Unsupported).
+    pub fn restore_types(&mut self, enabled: bool) -> &mut Self {
+        self.restore_types = enabled;
+        self
+    }
+
+    /// Takes open pages from this cache, and leaves there those that it opens.
+    pub fn cache(&mut self, cache: &Cache) -> &mut Self {
+        self.cache = Some(cache.clone());
+        self
+    }
+
     /// Checks the CRC of each page that is decoded and has one.
     pub fn verify_checksums(&mut self, enabled: bool) -> &mut Self {
         self.verify_checksums = enabled;
@@ -207,7 +240,23 @@ impl ParquetOptions {
         self
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    /// What fetches and opens pages for a read on this many threads.
+    pub(crate) fn fetcher(&self, file: &ParquetFile, threads: usize) -> Fetcher {
+        let policy = Policy::new(
+            file.storage.is_local(),
+            threads,
+            self.most_memory(),
+            self.read_ahead,
+            self.merge_gap,
+        );
+        let budget = Budget::new(self.memory_limit, self.memory_budget.clone());
+        let workspace = Workspace::new(budget, self.verify_checksums);
+        let mut fetcher = Fetcher::new(file.clone(), policy, workspace, self.cache.clone());
+        fetcher.uses_indexes = !self.ignore_offset_index;
+        fetcher
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
         check_batch_size(self.batch_size)?;
         check_count("the number of threads", self.threads, limits::THREADS)?;
         check_count("the memory limit", self.memory_limit, usize::MAX)?;

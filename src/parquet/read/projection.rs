@@ -4,9 +4,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::finder::Finder;
-use super::options::{Int96, ParquetOptions};
-use crate::columnar::{DataType, Field, Physical, TimeUnit, Tree};
+use super::options::ParquetOptions;
+use super::retype::{check_restored, is_retyped, retype};
+use crate::columnar::{DataType, Field, Layout, Tree, has_fixed_lists};
 use crate::error::{Error, Result};
+use crate::parquet::file::ParquetFile;
 use crate::parquet::leaf::Leaf;
 
 pub(super) struct Projection {
@@ -15,25 +17,41 @@ pub(super) struct Projection {
     /// In the order of `fields`.
     pub(super) leaves: Vec<Arc<Leaf>>,
     pub(super) has_positions: bool,
+    /// What a row's lists of a fixed size take, if there are any.
+    pub(super) padded_bytes: Option<usize>,
 }
 
 impl Projection {
-    pub(super) fn new(file: &Arc<Tree>, options: &ParquetOptions) -> Result<Self> {
-        file.walk(|| {
-            let is_retyped =
-                options.strings_as_binary || options.dictionaries || options.int96 != Int96::Nanos;
+    pub(super) fn new(file: &ParquetFile, options: &ParquetOptions) -> Result<Self> {
+        let all = match options.restore_types {
+            true => file.restored_fields()?,
+            false => file.fields(),
+        };
+        all.walk(|| {
             let has_positions = options.position_column.is_some();
-            let fields = match options.projection.is_some() || is_retyped || has_positions {
-                true => Arc::new(Tree::new(Self::choose(file, options)?)),
-                false => Arc::clone(file),
+            let fields = match options.projection.is_some() || is_retyped(options) || has_positions
+            {
+                true => Arc::new(Tree::new(Self::choose(all, options)?)),
+                false => Arc::clone(all),
             };
-            let leaves = Leaf::under(&fields[..fields.len() - usize::from(has_positions)]);
+            let restored = || fields.iter().filter(|_| options.restore_types);
+            restored().try_for_each(check_restored)?;
+            let padded = restored().filter(|field| has_fixed_lists(field));
             Ok(Self {
+                leaves: Leaf::under(&fields[..fields.len() - usize::from(has_positions)]),
+                padded_bytes: padded.map(padded_bytes).reduce(usize::saturating_add),
                 fields,
-                leaves,
                 has_positions,
             })
         })
+    }
+
+    /// Has coded fields read as their values, so that the rows of any two batches go together.
+    pub(super) fn without_codes(mut self) -> Self {
+        for leaf in &mut self.leaves {
+            Arc::get_mut(leaf).expect("it is not shared yet").is_coded = false;
+        }
+        self
     }
 
     fn choose(file: &[Field], options: &ParquetOptions) -> Result<Vec<Field>> {
@@ -59,13 +77,11 @@ impl Projection {
         &self.fields[..self.fields.len() - usize::from(self.has_positions)]
     }
 
-    /// The most rows in a batch. Decoders bound their own memory; this bounds the positions'.
+    /// The most rows in a batch. Decoders bound their own memory; this bounds what is added later.
     pub(super) fn most_rows(&self, batch_size: usize, memory_limit: usize) -> usize {
-        let fitting = if self.has_positions {
-            memory_limit / 64
-        } else {
-            usize::MAX
-        };
+        let added =
+            (self.padded_bytes.unwrap_or(0)).saturating_add(8 * usize::from(self.has_positions));
+        let fitting = (memory_limit / 8).checked_div(added).unwrap_or(usize::MAX);
         batch_size.min(fitting).clamp(1, 1 << 30)
     }
 
@@ -93,28 +109,21 @@ fn position_field(name: &str, others: &[Field]) -> Result<Field> {
             signed: false,
         },
         stored: None,
+        form: None,
     })
 }
 
-/// Gives the leaves under `fields` the types that the options ask for.
-fn retype(fields: &mut [Field], options: &ParquetOptions) {
-    let timestamp = |unit| DataType::Timestamp { unit, utc: false };
-    for field in fields {
-        retype(field.children_mut(), options);
-        if let (Some(stored), DataType::Utf8 | DataType::Binary) =
-            (&mut field.stored, &field.data_type)
-        {
-            stored.is_coded = options.dictionaries && stored.physical == Physical::ByteArray;
-        }
-        let physical = field.stored.map(|stored| stored.physical);
-        field.data_type = match (&field.data_type, physical, options.int96) {
-            (DataType::Utf8, ..) if options.strings_as_binary => DataType::Binary,
-            (DataType::Null, ..) => continue,
-            (_, Some(Physical::Int96), Int96::Micros) => timestamp(TimeUnit::Micros),
-            (_, Some(Physical::Int96), Int96::Millis) => timestamp(TimeUnit::Millis),
-            (_, Some(Physical::Int96), Int96::Raw) => DataType::FixedBinary(12),
-            _ => continue,
-        };
+/// The most bytes that padding adds to a value of `field`, outside lists that vary in length.
+fn padded_bytes(field: &Field) -> usize {
+    let inner = field
+        .children()
+        .iter()
+        .map(padded_bytes)
+        .fold(0, usize::saturating_add);
+    match field.layout() {
+        Layout::FixedList(size) => inner.saturating_mul(*size),
+        _ if field.is_repeated() => 4,
+        _ => inner.max(field.data_type.width().unwrap_or(4)),
     }
 }
 
@@ -174,10 +183,15 @@ impl Chosen {
             DataType::Map(_) if !self.is_whole => DataType::Map(Box::new([child(0), child(1)])),
             other => other.clone(),
         };
-        Field {
+        let mut field = Field {
             name: whole.name.clone(),
+            form: whole.form.clone(),
             data_type,
             ..*whole
+        };
+        if !self.is_whole {
+            field.forget_extension();
         }
+        field
     }
 }

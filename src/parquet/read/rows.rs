@@ -1,5 +1,4 @@
-//! The one selection that a read returns: what is included, in the split, not excluded, and
-//! within the limit.
+//! The rows that a read returns: what is included, in the split, not excluded, and within the limit.
 
 use super::options::ParquetOptions;
 use crate::error::{Error, Result};
@@ -13,6 +12,47 @@ use crate::selection::Selection;
 const ROWS_PER_BYTE: u64 = 1024;
 
 pub(super) fn choose(
+    file: &ParquetFile,
+    include: Option<&Selection>,
+    exclude: Option<&Selection>,
+    options: &ParquetOptions,
+) -> Result<Selection> {
+    limited(candidates(file, include, exclude, options)?, options)
+}
+
+/// The positions of a take that are in the split and within the limit.
+pub(super) fn choose_taken(
+    file: &ParquetFile,
+    positions: &[u64],
+    options: &ParquetOptions,
+) -> Result<Vec<u64>> {
+    if let Some(index) = positions
+        .iter()
+        .position(|&position| position >= file.rows())
+    {
+        return Err(Error::invalid_argument(format_args!(
+            "the position {}, at index {index}, is past the end of a file of {} rows",
+            positions[index],
+            file.rows()
+        )));
+    }
+    let most = options.limit.map_or(positions.len(), |limit| {
+        limit.min(positions.len() as u64) as usize
+    });
+    let is_ours = |position: &u64| {
+        let group = || &file.row_groups()[file.row_group_of(*position)];
+        options
+            .split
+            .is_none_or(|split| holds_midpoint(split, group()))
+    };
+    let mut ours = Vec::new();
+    try_reserve(&mut ours, most)?;
+    ours.extend(positions.iter().copied().filter(is_ours).take(most));
+    Ok(ours)
+}
+
+/// The rows before the limit is applied.
+pub(crate) fn candidates(
     file: &ParquetFile,
     include: Option<&Selection>,
     exclude: Option<&Selection>,
@@ -43,6 +83,10 @@ pub(super) fn choose(
     if let Some(exclude) = exclude {
         rows = rows.and_not(exclude)?;
     }
+    Ok(rows)
+}
+
+fn limited(rows: Selection, options: &ParquetOptions) -> Result<Selection> {
     match options.limit.and_then(|limit| rows.select(limit)) {
         Some(first_unwanted) => rows.slice(0, first_unwanted),
         None => Ok(rows),

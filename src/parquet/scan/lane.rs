@@ -21,6 +21,8 @@ pub(super) struct Queue {
     slots: VecDeque<Arc<Slot>>,
     /// The read-ahead that they take up.
     pub(super) bytes: usize,
+    /// About what the page that left it last takes once open.
+    last_open_bytes: usize,
 }
 
 impl Lane {
@@ -45,6 +47,12 @@ impl Lane {
         })
     }
 
+    /// Lets go of its pages, and returns about how many bytes the open one had. It can gather no more.
+    pub(super) fn close(&mut self) -> usize {
+        let bytes = std::mem::take(&mut self.queue).last_open_bytes;
+        if self.decoder.close_page() { bytes } else { 0 }
+    }
+
     /// Passes over `rows` selected rows, after which `next` is the first.
     pub(super) fn skip(&mut self, rows: u64, next: u64) -> Result<()> {
         let is_passed = |slot: &Arc<Slot>| slot.rows.as_ref().is_some_and(|rows| rows.end <= next);
@@ -66,8 +74,9 @@ impl Queue {
     }
 
     fn pop(&mut self) -> Option<Arc<Slot>> {
-        self.slots
-            .pop_front()
-            .inspect(|slot| self.bytes -= slot.cost)
+        self.slots.pop_front().inspect(|slot| {
+            self.bytes -= slot.cost;
+            self.last_open_bytes = slot.open_bytes;
+        })
     }
 }

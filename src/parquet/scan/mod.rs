@@ -1,6 +1,7 @@
 //! One row group under one selection: a feed and a lane for each stored column, and the rounds in
 //! which the first fetch what the second lack.
 
+mod allowance;
 mod lane;
 mod slot;
 mod workers;
@@ -8,6 +9,7 @@ mod workers;
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
+use self::allowance::{allowances, first_allowances};
 use self::lane::Lane;
 use self::slot::Slot;
 pub(super) use self::workers::Workers;
@@ -16,12 +18,13 @@ use super::column::{ColumnDecoder, Finished, Window};
 use super::fetch::{Feed, Feeds, Fetcher};
 use super::leaf::Leaf;
 use super::plan::Belief;
-use crate::error::Result;
+use crate::error::{Error, Remedy, Result};
 use crate::panic::lock;
 use crate::selection::Selection;
 
-/// No column of a batch takes much more, since Arrow's offsets have 31 bits.
-const LARGEST_ALLOWANCE: usize = 1 << 30;
+/// The pages that a stripe leaves unfinished are opened again for the next. They may take this many
+/// times the memory limit, which bounds the work that is done twice.
+const MOST_REOPENED: usize = 16;
 
 pub(super) struct Scan {
     selection: Selection,
@@ -30,18 +33,15 @@ pub(super) struct Scan {
     /// They stay on the caller's thread.
     feeds: Feeds,
     lanes: Arc<[Mutex<Lane>]>,
-    /// From the first row that it returned to the last.
-    returned: Range<u64>,
+    /// From the first row of its row group that the read returned to the last.
+    pub(super) returned: Range<u64>,
 }
 
 impl Scan {
     /// `feeds` were opened for `selection`, at its row of this ordinal.
     pub(super) fn new(feeds: Feeds, selection: Selection, ordinal: u64) -> Self {
-        let sizes = feeds
-            .each
-            .iter()
-            .map(|feed| feed.stored.uncompressed_bytes as f64);
-        let lanes = (feeds.each.iter()).zip(allowances(&feeds.each, sizes, 0.5));
+        let limit = (feeds.each.first()).map_or(0, |feed| feed.chunk.budget().limit());
+        let lanes = (feeds.each.iter()).zip(first_allowances(limit / 8, &feeds.each));
         let lanes = lanes.map(|(feed, allowance)| {
             let decoder = ColumnDecoder::new(&feed.chunk, &feed.stored, allowance);
             Mutex::new(Lane::new(decoder))
@@ -115,11 +115,8 @@ impl Scan {
                 .lanes
                 .iter()
                 .map(|lane| lock(lane).decoder.given_bytes as f64);
-            for (lane, allowance) in
-                self.lanes
-                    .iter()
-                    .zip(allowances(&self.feeds.each, given, 0.875))
-            {
+            let shares = allowances(fetcher.budget().limit() / 8, given, 0.875);
+            for (lane, allowance) in self.lanes.iter().zip(shares) {
                 lock(lane).decoder.allowance = allowance;
             }
         }
@@ -155,21 +152,38 @@ impl Scan {
         Ok(window)
     }
 
-    fn gather_each(&mut self, window: &mut Window, fetcher: &mut Fetcher) -> Result<()> {
-        let room = fetcher.policy.read_ahead / self.lanes.len().max(1);
-        for (feed, lane) in self.feeds.each.iter_mut().zip(&*self.lanes) {
-            let mut lane = lock(lane);
-            while !lane.decoder.has(*window) {
-                if lane.is_starved(*window) {
-                    feed.claim_needed()?;
-                    fetcher.round(std::slice::from_mut(feed), room)?;
-                    lane.queue.extend(take_ready(feed));
-                }
-                lane.advance(*window, Helping::default())?;
-                shorten(window, &lane.decoder, &self.selection);
+    /// For pages that do not fit in memory together: gathers as many rows as half of the limit holds,
+    /// with one column's pages open at a time. The scan then ends with those rows.
+    pub(super) fn gather_stripe(&mut self, fetcher: &mut Fetcher) -> Result<()> {
+        let (limit, start) = (fetcher.budget().limit(), self.left.start);
+        let mut window = Window::new(
+            &self.selection,
+            start..start + self.rows_left().min(1 << 30),
+        );
+        let shares = Vec::from_iter(first_allowances(limit / 2, &self.feeds.each));
+        let (room, mut reopened) = (fetcher.policy.read_ahead, 0);
+        for ((feed, lane), share) in self.feeds.each.iter_mut().zip(&*self.lanes).zip(shares) {
+            let lane = &mut *lock(lane);
+            lane.decoder.allowance = share;
+            gather_one(feed, lane, &mut window, fetcher, room)?;
+            reopened += lane.close();
+            feed.close();
+            if reopened / MOST_REOPENED > limit {
+                return Err(Error::limit_exceeded(format_args!(
+                    "a page of each column takes over {MOST_REOPENED} times the memory limit of {limit}"
+                ))
+                .with_remedy(Remedy::MoreMemory));
             }
         }
+        self.left.end = start + window.rows as u64;
         Ok(())
+    }
+
+    fn gather_each(&mut self, window: &mut Window, fetcher: &mut Fetcher) -> Result<()> {
+        let room = fetcher.policy.read_ahead / self.lanes.len().max(1);
+        let mut columns = self.feeds.each.iter_mut().zip(&*self.lanes);
+        columns
+            .try_for_each(|(feed, lane)| gather_one(feed, &mut lock(lane), window, fetcher, room))
     }
 
     /// With workers, the read-ahead is two halves: one is fetched while the other is decoded.
@@ -179,6 +193,11 @@ impl Scan {
         fetcher: &mut Fetcher,
         workers: Option<&Workers>,
     ) -> Result<()> {
+        // An earlier row group's round may have fetched for this one.
+        if self.feeds.each.iter().any(Feed::has_ready) {
+            let fetched = collect(&mut self.feeds.each, workers);
+            self.hand_over(fetched);
+        }
         let read_ahead = fetcher.policy.read_ahead;
         let most = workers.map_or(read_ahead, |_| read_ahead / 2);
         while !self.all(|lane| lane.decoder.has(*window)) {
@@ -235,18 +254,24 @@ impl Scan {
     }
 }
 
-/// Shares out the eighth of the memory limit that a batch gets: `part` of it by size, the rest evenly.
-fn allowances(
-    feeds: &[Feed],
-    sizes: impl Iterator<Item = f64> + Clone,
-    part: f64,
-) -> impl Iterator<Item = usize> {
-    let columns = feeds.len() as f64;
-    let total = sizes.clone().sum::<f64>() + columns;
-    feeds.iter().zip(sizes).map(move |(feed, size)| {
-        let share = (1.0 - part) / columns + part * (size + 1.0) / total;
-        (((feed.chunk.budget().limit() / 8) as f64 * share) as usize).min(LARGEST_ALLOWANCE)
-    })
+/// Has one column gather the window, and fetch for itself alone.
+fn gather_one(
+    feed: &mut Feed,
+    lane: &mut Lane,
+    window: &mut Window,
+    fetcher: &mut Fetcher,
+    room: usize,
+) -> Result<()> {
+    while !lane.decoder.has(*window) {
+        if lane.is_starved(*window) {
+            feed.claim_needed()?;
+            fetcher.round(std::slice::from_mut(feed), room)?;
+            lane.queue.extend(take_ready(feed));
+        }
+        lane.advance(*window, Helping::default())?;
+        shorten(window, &lane.decoder, &feed.chunk.selection);
+    }
+    Ok(())
 }
 
 fn take_ready(feed: &mut Feed) -> impl Iterator<Item = Arc<Slot>> {
@@ -254,7 +279,7 @@ fn take_ready(feed: &mut Feed) -> impl Iterator<Item = Arc<Slot>> {
     ready.map(|fetched| Slot::new(fetched, &feed.chunk))
 }
 
-/// Runs a round, and returns each feed's pages, which workers may open from now on.
+/// Runs a round, and returns each feed's pages.
 fn fetch(
     fetcher: &mut Fetcher,
     feeds: &mut [Feed],
@@ -262,6 +287,11 @@ fn fetch(
     workers: Option<&Workers>,
 ) -> Result<Vec<Vec<Arc<Slot>>>> {
     fetcher.round(feeds, room)?;
+    Ok(collect(feeds, workers))
+}
+
+/// Each feed's pages, which workers may open from now on.
+fn collect(feeds: &mut [Feed], workers: Option<&Workers>) -> Vec<Vec<Arc<Slot>>> {
     let fetched = Vec::from_iter(
         feeds
             .iter_mut()
@@ -272,7 +302,7 @@ fn fetch(
             workers.offer(rows.start, slot.open_bytes, Arc::<Slot>::downgrade(slot));
         }
     }
-    Ok(fetched)
+    fetched
 }
 
 /// Ends the window where a full column stopped.

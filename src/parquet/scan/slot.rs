@@ -9,8 +9,7 @@ use crate::memory::Lease;
 use crate::panic::lock;
 use crate::parquet::column::SelectedPage;
 use crate::parquet::fetch::Fetched;
-use crate::parquet::page::StoredPage;
-use crate::parquet::plan::ChunkPlan;
+use crate::parquet::plan::{ChunkPlan, FoundPage};
 
 pub(super) struct Slot {
     /// As in [`Fetched`].
@@ -24,16 +23,16 @@ pub(super) struct Slot {
 }
 
 enum Stage {
-    Waiting(Result<Box<StoredPage>>),
+    Waiting(Result<Box<FoundPage>>),
     Open(Box<SelectedPage>, Ticket),
     Taken,
 }
 
 impl Slot {
     pub(super) fn new(fetched: Fetched, chunk: &Arc<ChunkPlan>) -> Arc<Self> {
-        let open_bytes = fetched.page.as_ref().map_or(0, |page| {
-            size_of::<SelectedPage>() + page.header.uncompressed_len + page.header.values
-        });
+        let stored = (fetched.page.as_ref().ok()).and_then(|page| page.content.stored());
+        let open_bytes = size_of::<SelectedPage>()
+            + stored.map_or(0, |page| page.header.uncompressed_len + page.header.values);
         Arc::new(Self {
             rows: fetched.rows,
             cost: fetched.cost,
@@ -62,12 +61,11 @@ impl Slot {
 
     fn open(
         &self,
-        stored: &StoredPage,
+        stored: &FoundPage,
         unread: Range<u64>,
         before: &[u8],
     ) -> Result<Box<SelectedPage>> {
-        let page = SelectedPage::open(stored, &self.chunk, unread, before).map(Box::new);
-        page.map_err(|error| self.chunk.in_page(stored.offset, error))
+        SelectedPage::open(stored, &self.chunk, unread, before).map(Box::new)
     }
 }
 

@@ -50,6 +50,8 @@ fn assert_offsets_start_at_zero(data: &ArrayData) {
         let length = match data.data_type() {
             Struct(_) => data.len(),
             DataType::Dictionary(..) => child.len(),
+            DataType::LargeList(_) => data.buffer::<i64>(0)[data.len()] as usize,
+            DataType::FixedSizeList(_, size) => data.len() * *size as usize,
             _ => data.buffer::<i32>(0)[data.len()] as usize,
         };
         assert_eq!(child.len(), length, "a child holds no unused values");

@@ -8,6 +8,7 @@ pub mod layout;
 pub mod levels;
 pub mod model;
 pub mod parts;
+pub mod predicate;
 pub mod read;
 pub mod recorder;
 pub mod thrift;

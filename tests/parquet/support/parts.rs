@@ -11,7 +11,9 @@ pub mod id {
     // FileMetaData
     pub const SCHEMA: i16 = 2;
     pub const ROW_GROUPS: i16 = 4;
+    pub const KEY_VALUES: i16 = 5;
     pub const CREATED_BY: i16 = 6;
+    pub const COLUMN_ORDERS: i16 = 7;
     // RowGroup
     pub const COLUMNS: i16 = 1;
     pub const GROUP_ROWS: i16 = 3;
@@ -27,6 +29,7 @@ pub mod id {
     pub const CHUNK_BYTES: i16 = 7;
     pub const DATA_OFFSET: i16 = 9;
     pub const DICTIONARY_OFFSET: i16 = 11;
+    pub const STATISTICS: i16 = 12;
     pub const ENCODING_STATISTICS: i16 = 13;
     // PageHeader
     pub const UNCOMPRESSED_SIZE: i16 = 2;

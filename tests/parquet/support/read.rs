@@ -34,6 +34,18 @@ pub fn reader(file: &ParquetFile, positions: &[u64], options: &ParquetOptions) -
     ParquetReader::open(file, Some(&selection(positions)), None, options).unwrap()
 }
 
+/// The rows at `positions`, in that order.
+pub fn take(file: &ParquetFile, positions: &[u64], options: &ParquetOptions) -> Table {
+    drain(&mut ParquetReader::open_take(file, positions, options).unwrap()).unwrap()
+}
+
+/// The positions of a selection.
+pub fn listed(selection: &Selection) -> Vec<u64> {
+    let mut positions = vec![0; selection.cardinality() as usize];
+    selection.reader().next_positions(&mut positions);
+    positions
+}
+
 /// A reader of every row.
 pub fn scanner(file: &ParquetFile, options: &ParquetOptions) -> ParquetReader {
     ParquetReader::open(file, None, None, options).unwrap()

@@ -40,7 +40,7 @@ fn survives(
     let mut options = ParquetOptions::new();
     options.batch_size(70).threads(threads);
     let mut reader = ParquetReader::open(file, None, None, &options).unwrap();
-    Arc::get_mut(&mut reader.fetcher.workspace)
+    Arc::get_mut(&mut reader.source.fetcher.workspace)
         .unwrap()
         .before_page = Some(Box::new(before_page));
     let mut row = 0;

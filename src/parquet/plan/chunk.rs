@@ -1,18 +1,33 @@
-//! One column chunk under one selection: what fetching its pages and gathering from them share.
+//! What is wanted of a column chunk, and how far its pages and its index are trusted.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::format::{Encoding, OffsetIndex, PageHeader};
-use super::leaf::Leaf;
-use super::page::Opener;
+use super::trail::Trail;
 use crate::error::{Error, Result};
 use crate::memory::Budget;
+use crate::parquet::format::{Encoding, OffsetIndex, PageHeader};
+use crate::parquet::leaf::Leaf;
+use crate::parquet::page::Opener;
 use crate::selection::Selection;
+
+/// A page longer than this may be fetched only as far as its wanted rows are likely to go.
+const HUGE_PAGE: usize = 4 << 20;
+/// More than a codec reads past what it is asked for.
+const OVERSHOOT: usize = 256 << 10;
+
+/// What a chunk's pages are opened for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Batches,
+    TestOfValues,
+    TestOfNulls,
+}
 
 pub(crate) struct ChunkPlan {
     pub(crate) opener: Opener,
     pub(crate) selection: Selection,
+    pub(crate) purpose: Purpose,
     /// The positions of the row group.
     pub(crate) rows: Range<u64>,
     /// Whether its offset index is known to end every page on the end of a row.
@@ -23,6 +38,10 @@ pub(crate) struct ChunkPlan {
     pub(crate) chains_prefixes: bool,
     /// What the read had taken from an offset index, if that is being checked.
     pub(crate) belief: Option<Belief>,
+    /// Whether the start of one of its pages can be opened without the rest.
+    pub(crate) cuts_pages: bool,
+    /// `None` unless it is walked, and the walk is worth remembering.
+    pub(crate) trail: Option<Trail>,
 }
 
 impl ChunkPlan {
@@ -38,6 +57,27 @@ impl ChunkPlan {
     pub(crate) fn next_wanted(&self, row: u64) -> u64 {
         let next = self.selection.select(self.selection.rank(row));
         next.unwrap_or(u64::MAX)
+    }
+
+    /// The last selected row of `rows`.
+    pub(crate) fn last_wanted(&self, rows: &Range<u64>) -> Option<u64> {
+        let ordinal = self.selection.rank(rows.end).checked_sub(1)?;
+        self.selection
+            .select(ordinal)
+            .filter(|row| *row >= rows.start)
+    }
+
+    /// How many bytes to fetch of a page of `len` that holds about these rows. If the guess is short,
+    /// the read starts over with whole pages.
+    pub(crate) fn worth_fetching(&self, len: usize, rows: &Range<u64>) -> usize {
+        if !self.cuts_pages || len <= HUGE_PAGE || rows.is_empty() {
+            return len;
+        }
+        let wanted = self
+            .last_wanted(rows)
+            .map_or(0, |last| last + 1 - rows.start);
+        let share = wanted as f64 / (rows.end - rows.start) as f64;
+        len.min((len as f64 * share) as usize + len / 32 + OVERSHOOT)
     }
 
     /// Checks the rows that begin in the page at `offset`. `continues` says that it starts with the
