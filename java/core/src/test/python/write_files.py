@@ -143,6 +143,17 @@ def write_diagonal(path: Path) -> None:
     pq.write_table(pa.table(columns), path, compression="zstd", row_group_size=1)
 
 
+def write_restored(path: Path) -> None:
+    """Types that only ARROW:schema tells."""
+    columns = {
+        "span": pa.array([5, None], pa.duration("ms")),
+        "at": pa.array([1, 2], pa.timestamp("us", "Asia/Tokyo")),
+        "pair": pa.array([[1, 2], [3, 4]], pa.list_(pa.int32(), 2)),
+        "doc": pa.array(["[]", "{}"], pa.json_()),
+    }
+    pq.write_table(pa.table(columns), path)
+
+
 def main() -> None:
     directory = Path(sys.argv[1])
     directory.mkdir(parents=True, exist_ok=True)
@@ -151,6 +162,7 @@ def main() -> None:
     write_rows(directory / "ten-rows.parquet", 10, 10)
     write_rows(directory / "two-groups.parquet", 200, 100)
     write_odd_values(directory)
+    write_restored(directory / "restored.parquet")
     write_diagonal(directory / "diagonal.parquet")
     for depth in (60, 127):
         by_hand.write_deep(directory / f"deep-{depth}.parquet", depth)

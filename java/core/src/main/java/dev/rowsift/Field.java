@@ -12,7 +12,7 @@ public final class Field {
   private static final FieldType[] TYPES = FieldType.values();
   private static final PhysicalType[] PHYSICAL_TYPES = PhysicalType.values();
   private static final TimeUnit[] UNITS = {
-    null, TimeUnit.MILLISECONDS, TimeUnit.MICROSECONDS, TimeUnit.NANOSECONDS
+    null, TimeUnit.MILLISECONDS, TimeUnit.MICROSECONDS, TimeUnit.NANOSECONDS, TimeUnit.SECONDS
   };
 
   /** Whether its columns are {@link DictionaryColumn}s. */
@@ -23,7 +23,9 @@ public final class Field {
   private final PhysicalType physicalType;
   private final TimeUnit timeUnit;
   private final boolean nullable;
-  private final boolean utc;
+  private final String timeZone;
+  private final String extension;
+  private final int listSize;
   private final int precision;
   private final int scale;
   private final int byteWidth;
@@ -32,21 +34,31 @@ public final class Field {
 
   /** Reads what src/jni/schema.rs writes. */
   Field(ByteBuffer in) {
-    byte[] utf8 = new byte[in.getInt()];
-    in.get(utf8);
-    name = new String(utf8, StandardCharsets.UTF_8);
+    name = text(in);
+    timeZone = text(in);
+    extension = text(in);
     type = TYPES[in.get()];
     int physical = in.get();
     physicalType = physical == 0 ? null : PHYSICAL_TYPES[physical - 1];
     timeUnit = UNITS[in.get()];
     nullable = in.get() != 0;
-    utc = in.get() != 0;
     coded = in.get() != 0;
     precision = Byte.toUnsignedInt(in.get());
     scale = Byte.toUnsignedInt(in.get());
     id = in.get() != 0 ? OptionalInt.of(in.getInt()) : OptionalInt.empty();
     byteWidth = in.getInt();
+    listSize = in.getInt();
     children = FieldList.decode(in);
+  }
+
+  private static String text(ByteBuffer in) {
+    int length = in.getInt();
+    if (length == 0) {
+      return "";
+    }
+    byte[] utf8 = new byte[length];
+    in.get(utf8);
+    return new String(utf8, StandardCharsets.UTF_8);
   }
 
   int indexOfChild(String name) {
@@ -88,14 +100,31 @@ public final class Field {
     return scale;
   }
 
-  /** Returns the unit of a TIME or a TIMESTAMP. */
+  /** Returns the unit of a TIME, a TIMESTAMP or a DURATION. */
   public Optional<TimeUnit> timeUnit() {
     return Optional.ofNullable(timeUnit);
   }
 
   /** Says whether this is a TIMESTAMP that names an instant, rather than a local time. */
   public boolean isUtc() {
-    return utc;
+    return !timeZone.isEmpty();
+  }
+
+  /** Returns the zone of a TIMESTAMP that names an instant: UTC, unless types are restored. */
+  public Optional<String> timeZone() {
+    return timeZone.isEmpty() ? Optional.empty() : Optional.of(timeZone);
+  }
+
+  /** Returns the name of a restored Arrow extension type, such as {@code arrow.uuid}. */
+  public Optional<String> extension() {
+    return extension.isEmpty() ? Optional.empty() : Optional.of(extension);
+  }
+
+  /**
+   * Returns the size of a restored LIST whose lists all have one. A null list has that many blanks.
+   */
+  public OptionalInt listSize() {
+    return listSize < 0 ? OptionalInt.empty() : OptionalInt.of(listSize);
   }
 
   /** Returns the bytes of each value in a batch, or 0 if they are bits, vary or are nested. */
@@ -121,7 +150,7 @@ public final class Field {
       return "(" + byteWidth + ")";
     }
     if (timeUnit != null) {
-      return "(" + timeUnit + (utc ? ", UTC)" : ")");
+      return "(" + timeUnit + (isUtc() ? ", " + timeZone + ")" : ")");
     }
     return children.isEmpty() ? "" : children.toString();
   }

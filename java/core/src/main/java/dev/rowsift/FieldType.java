@@ -34,7 +34,10 @@ public enum FieldType {
   DECIMAL,
   /** Days since 1970, in an {@link IntColumn}. */
   DATE,
-  /** Since midnight: milliseconds in an {@link IntColumn}, finer units in a {@link LongColumn}. */
+  /**
+   * Since midnight: seconds or milliseconds in an {@link IntColumn}, finer units in a {@link
+   * LongColumn}.
+   */
   TIME,
   /** {@link Field#timeUnit}s since 1970, in a {@link LongColumn}. */
   TIMESTAMP,
@@ -49,5 +52,7 @@ public enum FieldType {
   /** In a {@link MapColumn}. Its children are named {@code key} and {@code value}. */
   MAP,
   /** In a {@link StructColumn}. */
-  STRUCT
+  STRUCT,
+  /** A number of {@link Field#timeUnit}s, in a {@link LongColumn}. Only restored types have it. */
+  DURATION
 }

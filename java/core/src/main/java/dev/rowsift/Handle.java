@@ -22,7 +22,8 @@ final class Handle {
     SELECTION_READER("selection reader"),
     FILE("Parquet file"),
     PARQUET_READER("Parquet reader"),
-    MEMORY_BUDGET("memory budget");
+    MEMORY_BUDGET("memory budget"),
+    CACHE("cache");
 
     private final String noun;
 

@@ -15,7 +15,7 @@ import java.nio.file.NoSuchFileException;
  */
 final class Native {
   /** A library is used only if it has the same number. Raise it with any change here. */
-  private static final int PROTOCOL = 5;
+  private static final int PROTOCOL = 6;
 
   private static final int INVALID_ARGUMENT = 1;
   private static final int CORRUPT = 2;
@@ -128,6 +128,22 @@ final class Native {
   static native long fileWithSource(long file, Object source, long size, boolean local)
       throws IOException;
 
+  static native long fileWithIdentity(long file, byte[] identity);
+
+  static native long fileSelect(
+      long file,
+      Object source,
+      long size,
+      boolean local,
+      long include,
+      long exclude,
+      byte[] filter,
+      byte[] options,
+      long budget,
+      long cache,
+      int precision)
+      throws IOException;
+
   static native long fileRows(long file);
 
   static native long[] fileRowGroups(long file);
@@ -136,6 +152,7 @@ final class Native {
 
   static native byte[] fileMetadata(long file, byte[] key);
 
+  /** Takes the rows at {@code positions}, unless that is null. */
   static native long readerOpen(
       long file,
       Object source,
@@ -143,8 +160,10 @@ final class Native {
       boolean local,
       long include,
       long exclude,
+      long[] positions,
       byte[] options,
-      long budget)
+      long budget,
+      long cache)
       throws IOException;
 
   static native byte[] readerSchema(long reader);
@@ -169,6 +188,10 @@ final class Native {
   static native long budgetNew(long bytes);
 
   static native long budgetBytes(long budget, boolean atPeak);
+
+  static native long cacheNew(long bytes);
+
+  static native long cacheCounter(long cache, int counter);
 
   static native void requestPut(long address, byte[] bytes, int offset, int length);
 

@@ -100,6 +100,25 @@ public final class ParquetFile implements AutoCloseable {
     }
   }
 
+  /**
+   * Returns the same file under a name by which a {@link Cache} finds its pages again after it has
+   * been reopened. The two are closed separately.
+   *
+   * <p>The name must change whenever the file's bytes do, as a path with an ETag or a version does.
+   * The file's size and footer, and for a path its modification time, are checked as well.
+   *
+   * @throws LimitExceededException for more than 16 KiB
+   */
+  public ParquetFile withIdentity(byte[] identity) {
+    Objects.requireNonNull(identity, "identity");
+    long pointer = handle.acquire();
+    try {
+      return new ParquetFile(Native.fileWithIdentity(pointer, identity), source, size, local);
+    } finally {
+      handle.release();
+    }
+  }
+
   /** Returns the number of rows. */
   public long rows() {
     long pointer = handle.acquire();
@@ -165,49 +184,78 @@ public final class ParquetFile implements AutoCloseable {
    */
   public ParquetReader reader(Selection include, Selection exclude, ParquetOptions options)
       throws IOException {
-    byte[] encoded = options.encode();
-    Handle budget = options.budgetHandle();
-    long included = acquire(include);
-    try {
-      long excluded = acquire(exclude);
-      try {
-        long shared = budget == null ? 0 : budget.acquire();
-        try {
-          return reader(included, excluded, encoded, shared);
-        } finally {
-          if (budget != null) {
-            budget.release();
-          }
-        }
-      } finally {
-        release(exclude);
-      }
-    } finally {
-      release(include);
-    }
+    return reader(include, exclude, null, options);
   }
 
-  private ParquetReader reader(long include, long exclude, byte[] options, long budget)
+  private ParquetReader reader(
+      Selection include, Selection exclude, long[] positions, ParquetOptions options)
       throws IOException {
-    SourceAdapter adapter = source == null ? null : new SourceAdapter(source);
-    long pointer = handle.acquire();
-    try {
+    byte[] encoded = options.encode();
+    SourceAdapter adapter = newAdapter();
+    try (Borrowed borrowed = new Borrowed()) {
       long reader =
-          Native.readerOpen(pointer, adapter, size, local, include, exclude, options, budget);
+          Native.readerOpen(
+              borrowed.add(handle),
+              adapter,
+              size,
+              local,
+              borrowed.add(include),
+              borrowed.add(exclude),
+              positions,
+              encoded,
+              borrowed.add(options.budgetHandle()),
+              borrowed.add(options.cacheHandle()));
       return new ParquetReader(reader, adapter);
-    } finally {
-      handle.release();
     }
   }
 
-  private static long acquire(Selection selection) {
-    return selection == null ? 0 : selection.handle.acquire();
+  /**
+   * Opens a reader of the rows at {@code positions}, in that order. They may repeat, and are
+   * copied.
+   *
+   * @throws IllegalArgumentException for a position past the file's end, or an unknown column
+   */
+  public ParquetReader take(long[] positions, ParquetOptions options) throws IOException {
+    return reader(null, null, Objects.requireNonNull(positions, "positions"), options);
   }
 
-  private static void release(Selection selection) {
-    if (selection != null) {
-      selection.handle.release();
+  /**
+   * Returns the rows in {@code include} that are not in {@code exclude}, and for which the filter
+   * is true. It works on the caller's thread, under the options that say how a file is read: the
+   * split, the cache, memory, fetching, checksums and the offset index.
+   *
+   * @param include null for every row
+   * @param exclude null for none
+   * @throws IllegalArgumentException for an unknown column, one under a list or a map, or a literal
+   *     of the wrong kind for its column
+   */
+  public Selection select(
+      Filter filter,
+      Selection include,
+      Selection exclude,
+      ParquetOptions options,
+      Precision precision)
+      throws IOException {
+    byte[] encoded = options.encode();
+    try (Borrowed borrowed = new Borrowed()) {
+      return new Selection(
+          Native.fileSelect(
+              borrowed.add(handle),
+              newAdapter(),
+              size,
+              local,
+              borrowed.add(include),
+              borrowed.add(exclude),
+              filter.encode(),
+              encoded,
+              borrowed.add(options.budgetHandle()),
+              borrowed.add(options.cacheHandle()),
+              precision.ordinal()));
     }
+  }
+
+  private SourceAdapter newAdapter() {
+    return source == null ? null : new SourceAdapter(source);
   }
 
   @Override

@@ -30,7 +30,9 @@ public final class ParquetOptions {
   private static final int THREADS = 13;
   private static final int IGNORE_OFFSET_INDEX = 14;
   private static final int DICTIONARIES = 15;
-  private static final int SETTINGS = 16;
+  private static final int STRING_VIEWS = 16;
+  private static final int RESTORE_TYPES = 17;
+  private static final int SETTINGS = 18;
 
   /** The latest value of each setting, encoded. Null leaves it to the library's default. */
   private final byte[][] settings = new byte[SETTINGS][];
@@ -39,6 +41,7 @@ public final class ParquetOptions {
   private final Set<ByteBuffer> projection = new LinkedHashSet<>();
 
   private MemoryBudget budget;
+  private Cache cache;
 
   /** Creates options for every column, with every default. */
   public ParquetOptions() {}
@@ -107,6 +110,35 @@ public final class ParquetOptions {
    */
   public ParquetOptions dictionaries(boolean enabled) {
     return set(DICTIONARIES, enabled ? 1 : 0);
+  }
+
+  /**
+   * Gives every string and binary of an {@linkplain ParquetReader#exportStream Arrow stream} as
+   * views. A {@link Batch} is the same either way.
+   */
+  public ParquetOptions stringViews(boolean enabled) {
+    return set(STRING_VIEWS, enabled ? 1 : 0);
+  }
+
+  /**
+   * Returns the types that the file's writer had. {@code ARROW:schema} gives durations, zones, the
+   * sizes of lists, dictionaries and extension types, and for an Arrow stream large types and views
+   * too. UUID and JSON get their extension types, and ENUM is a STRING. A decimal of over 76 digits
+   * then throws {@link UnsupportedFeatureException}.
+   */
+  public ParquetOptions restoreTypes(boolean enabled) {
+    return set(RESTORE_TYPES, enabled ? 1 : 0);
+  }
+
+  /** Takes open pages from this cache, and leaves there those that are opened. */
+  public ParquetOptions cache(Cache shared) {
+    cache = Objects.requireNonNull(shared, "cache");
+    return this;
+  }
+
+  /** Returns null if there is no cache. */
+  Handle cacheHandle() {
+    return cache == null ? null : cache.handle;
   }
 
   /** Checks the CRC of each page that is decoded and has one. */

@@ -8,7 +8,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongFunction;
 
 /**
- * The selected rows of a {@link ParquetFile}, in ascending order.
+ * Rows of a {@link ParquetFile}: those of a selection in ascending order, or of a take in the
+ * caller's.
  *
  * <p>An {@link IllegalArgumentException} leaves the reader as it was. Any other failure, an {@link
  * Error} included, repeats on its later calls. Other readers go on for as long as their sources do.

@@ -17,7 +17,7 @@ public final class Selection implements AutoCloseable {
 
   final Handle handle;
 
-  private Selection(long pointer) {
+  Selection(long pointer) {
     handle = new Handle(Handle.Kind.SELECTION, pointer);
   }
 
