@@ -1,6 +1,9 @@
 package dev.rowsift.paimon;
 
-/** The direct route's counters, so that a test cannot pass by Paimon's route unnoticed. */
+/**
+ * Counters of the work that rowsift has done, so that a test cannot pass by Paimon's route
+ * unnoticed.
+ */
 public final class Routes {
   private Routes() {}
 
@@ -10,5 +13,13 @@ public final class Routes {
 
   public static long directSplits() {
     return Activity.DIRECT_SPLITS.sum();
+  }
+
+  public static long filteredSplits() {
+    return Activity.FILTERED_SPLITS.sum();
+  }
+
+  public static long decodedRows() {
+    return Activity.ROWS.sum();
   }
 }

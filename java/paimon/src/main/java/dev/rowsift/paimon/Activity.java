@@ -12,6 +12,7 @@ final class Activity {
   static final LongAdder BYTES_FETCHED = new LongAdder();
   static final LongAdder DIRECT_PLANS = new LongAdder();
   static final LongAdder DIRECT_SPLITS = new LongAdder();
+  static final LongAdder FILTERED_SPLITS = new LongAdder();
 
   private static final Logger LOG = LoggerFactory.getLogger(RowsiftPaimon.class);
   private static final AtomicLong NATIVE_READS = new AtomicLong();

@@ -123,7 +123,7 @@ final class FileBytes implements ByteSource, Closeable {
     }
     // Paimon holds a whole row group too. Any less would cost a seek for each column, each time.
     long group = groups.stream().mapToLong(RowGroup::bytes).max().orElse(0);
-    // With threads, a reader fetches half of its read-ahead at a time, and never past a row group.
+    // With threads, a reader fetches half of its read-ahead at a time.
     options.readAhead(threads > 1 ? 2 * group : group);
     // A vectored stream merges by its own measure.
     options.mergeGap(pruned || stream instanceof VectoredReadable ? 0 : REMOTE_MERGE_GAP);

@@ -1,5 +1,6 @@
 package dev.rowsift.paimon;
 
+import dev.rowsift.Cache;
 import java.lang.management.ManagementFactory;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -79,5 +80,25 @@ final class Metrics implements RowsiftPaimonMXBean {
   @Override
   public long getDirectSplits() {
     return Activity.DIRECT_SPLITS.sum();
+  }
+
+  @Override
+  public long getFilteredSplits() {
+    return Activity.FILTERED_SPLITS.sum();
+  }
+
+  @Override
+  public long getCacheHits() {
+    return SharedCache.count(Cache::hits);
+  }
+
+  @Override
+  public long getCacheMisses() {
+    return SharedCache.count(Cache::misses);
+  }
+
+  @Override
+  public long getCacheBytes() {
+    return SharedCache.count(Cache::bytes);
   }
 }

@@ -1,18 +1,22 @@
 package dev.rowsift.paimon;
 
 import dev.rowsift.Batch;
+import dev.rowsift.Filter;
 import dev.rowsift.Int96;
 import dev.rowsift.LimitExceededException;
 import dev.rowsift.ParquetFile;
 import dev.rowsift.ParquetOptions;
 import dev.rowsift.ParquetReader;
+import dev.rowsift.Precision;
 import dev.rowsift.Selection;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.format.FormatReaderFactory;
 import org.apache.paimon.format.FormatReaderFactory.Context;
+import org.apache.paimon.predicate.Predicate;
 import org.apache.paimon.reader.FileRecordIterator;
 import org.apache.paimon.types.RowType;
 import org.apache.paimon.utils.RoaringBitmap32;
@@ -63,15 +67,20 @@ final class NativeReader implements Closeable {
   /**
    * Opens a file.
    *
-   * @param pruner Paimon's readers for the query's filters, or null if it has none
+   * @param stock Paimon's readers for the same filters
    */
   static NativeReader open(
-      Context context, RowType readType, Settings settings, FormatReaderFactory pruner)
+      Context context,
+      RowType readType,
+      Settings settings,
+      List<Predicate> filters,
+      FormatReaderFactory stock)
       throws IOException, Fallback {
     FileBytes bytes = FileBytes.open(context);
     int threads = bytes.size() < LEAST_BYTES_FOR_THREADS ? 1 : settings.threads;
     NativeReader opened = null;
-    try (ParquetFile file = openFile(bytes, pruner != null)) {
+    try (ParquetFile file =
+        openFile(context, bytes, settings, !filters.isEmpty() && !settings.filtering)) {
       ParquetOptions options =
           new ParquetOptions()
               .batchSize(settings.batchSize)
@@ -83,13 +92,22 @@ final class NativeReader implements Closeable {
               .stringsAsBinary(true)
               .dictionaries(true)
               .int96(Int96.RAW);
+      if (settings.cacheSize > 0) {
+        options.cache(SharedCache.ofAtLeast(settings.cacheSize));
+      }
       Projection projection =
           new Projection(readType, file.schema(), settings.caseSensitive, options);
-      long[] kept = pruner == null ? null : StockPruning.keptRanges(pruner, context, bytes);
-      bytes.planReads(options, file.rowGroups(), threads, kept != null);
-      try (Selection rows = select(PaimonVersion.selection(context), kept, file.rows())) {
+      Filter filter = settings.filtering ? Predicates.translate(filters, file.schema()) : null;
+      long[] kept =
+          filters.isEmpty() || filter != null
+              ? null
+              : StockPruning.keptRanges(stock, context, bytes);
+      bytes.planReads(options, file.rowGroups(), threads, kept != null || filter != null);
+      try (Selection rows = select(PaimonVersion.selection(context), kept, file.rows());
+          Selection passing =
+              filter == null ? null : file.select(filter, rows, null, options, Precision.EXACT)) {
         probe(0);
-        ParquetReader reader = file.reader(rows, null, options);
+        ParquetReader reader = file.reader(passing == null ? rows : passing, null, options);
         opened = new NativeReader(context, bytes, reader, projection, settings.batchSize);
       }
       return opened;
@@ -100,10 +118,16 @@ final class NativeReader implements Closeable {
     }
   }
 
-  private static ParquetFile openFile(FileBytes bytes, boolean exactly)
+  private static ParquetFile openFile(
+      Context context, FileBytes bytes, Settings settings, boolean exactly)
       throws IOException, Fallback {
     try {
-      return bytes.openFile(exactly);
+      if (settings.cacheSize == 0) {
+        return bytes.openFile(exactly);
+      }
+      try (ParquetFile nameless = bytes.openFile(exactly)) {
+        return SharedCache.identify(nameless, context);
+      }
     } catch (LimitExceededException e) {
       throw Fallback.after(e, FallbackReason.FILE_FEATURE);
     }

@@ -2,9 +2,11 @@ package dev.rowsift.paimon;
 
 import dev.rowsift.Rowsift;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.format.FormatReaderFactory;
+import org.apache.paimon.predicate.Predicate;
 import org.apache.paimon.reader.FileRecordReader;
 import org.apache.paimon.types.RowType;
 
@@ -12,13 +14,14 @@ import org.apache.paimon.types.RowType;
 final class ReaderFactory implements FormatReaderFactory {
   private final FormatReaderFactory stock;
   private final RowType readType;
-  private final boolean filtered;
+  private final List<Predicate> filters;
   private final Settings settings;
 
-  ReaderFactory(FormatReaderFactory stock, RowType readType, boolean filtered, Settings settings) {
+  ReaderFactory(
+      FormatReaderFactory stock, RowType readType, List<Predicate> filters, Settings settings) {
     this.stock = stock;
     this.readType = readType;
-    this.filtered = filtered;
+    this.filters = filters;
     this.settings = settings;
   }
 
@@ -39,14 +42,15 @@ final class ReaderFactory implements FormatReaderFactory {
     try {
       checkUsable();
       Projection.refuseExtractions(readType);
-      reader = NativeReader.open(context, readType, settings, filtered ? stock : null);
+      reader = NativeReader.open(context, readType, settings, filters, stock);
     } catch (Fallback fallback) {
       return fallBack(context, fallback);
     } catch (IOException | RuntimeException | LinkageError e) {
       return fallBack(context, Fallback.after(e));
     }
     FileRecordReader<InternalRow> ours = new HandoverReader(reader, stock, context, settings.mode);
-    return settings.mode == Mode.VERIFY
+    // A read that filters here is verified as a whole, by its split.
+    return settings.mode == Mode.VERIFY && !settings.filtering
         ? new VerifyingReader(ours, stock, context, readType)
         : ours;
   }

@@ -1,5 +1,6 @@
 package dev.rowsift.paimon;
 
+import java.util.Collections;
 import java.util.List;
 import org.apache.paimon.format.FileFormat;
 import org.apache.paimon.format.FileFormatFactory.FormatContext;
@@ -42,6 +43,7 @@ final class RowsiftFormat extends ParquetFileFormat {
     if (settings.mode == Mode.OFF) {
       return stock;
     }
-    return new ReaderFactory(stock, readType, filters != null && !filters.isEmpty(), settings);
+    return new ReaderFactory(
+        stock, readType, filters == null ? Collections.emptyList() : filters, settings);
   }
 }

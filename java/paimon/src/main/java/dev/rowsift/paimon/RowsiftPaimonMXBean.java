@@ -36,4 +36,16 @@ public interface RowsiftPaimonMXBean {
 
   /** Returns how many splits were read by the bitmap that they carried. */
   long getDirectSplits();
+
+  /** Returns how many splits had their filter pushed down to their files' readers. */
+  long getFilteredSplits();
+
+  /** Returns how many pages and dictionaries readers have taken from the cache. */
+  long getCacheHits();
+
+  /** Returns how many pages and dictionaries the cache's readers have had to open. */
+  long getCacheMisses();
+
+  /** Returns the native bytes that the cache holds. */
+  long getCacheBytes();
 }

@@ -1,5 +1,8 @@
 package dev.rowsift.paimon;
 
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
 import java.util.function.Function;
 import org.apache.paimon.format.FileFormatFactory.FormatContext;
 import org.apache.paimon.options.MemorySize;
@@ -8,6 +11,16 @@ import org.apache.paimon.options.OptionsUtils;
 
 /** How one table is read. A table option overrides the system property of the same name. */
 final class Settings {
+  /** Which reads of a wrapped table have their filters evaluated by the files' readers. */
+  enum PushFilters {
+    NEVER,
+    /** Those that test their rows in any case, and so emit the same ones. */
+    EXECUTED,
+    ALWAYS
+  }
+
+  private static final String FILTERING = "rowsift.internal.filtering";
+
   private static final int MAX_THREADS = 256;
   private static final long DEFAULT_MEMORY_LIMIT = 2L << 30;
   private static final String FLINK_SPLIT =
@@ -17,6 +30,11 @@ final class Settings {
   final int threads;
   final long memoryLimit;
   final long memoryBudget;
+  final long cacheSize;
+
+  /** Whether a reader returns only rows that may pass its predicates. See {@link Pushdown}. */
+  final boolean filtering;
+
   final int batchSize;
   final boolean caseSensitive;
   final boolean verifyChecksums;
@@ -34,6 +52,9 @@ final class Settings {
             "a size such as 512 mb",
             Settings::parseSize);
     memoryBudget = memoryBudget();
+    cacheSize =
+        get(options, "rowsift.cache-size", 0L, "0 or a size such as 1 gb", MemorySize::parseBytes);
+    filtering = options.containsKey(FILTERING) && Mark.VALUE.equals(options.get(FILTERING));
     batchSize = context.readBatchSize();
     caseSensitive = !PaimonVersion.HAS_CASE_OPTION || context.caseSensitive();
     verifyChecksums = Boolean.parseBoolean(options.get("parquet.page.verify-checksum.enabled"));
@@ -45,6 +66,19 @@ final class Settings {
 
   static boolean directRoute(Options options) {
     return get(options, "rowsift.direct-route", true, "true or false", Settings::parseBoolean);
+  }
+
+  static PushFilters pushFilters(Options options) {
+    return get(
+        options,
+        "rowsift.push-filters",
+        PushFilters.EXECUTED,
+        "never, executed or always",
+        text -> PushFilters.valueOf(text.toUpperCase(Locale.ROOT)));
+  }
+
+  static void markFiltering(Map<String, String> options) {
+    options.put(FILTERING, Mark.VALUE);
   }
 
   /** Flink writes splits into its checkpoints, which must restore without our jar. */
@@ -93,5 +127,10 @@ final class Settings {
       throw new IllegalArgumentException(value + " is out of range");
     }
     return value;
+  }
+
+  /** A value that no table's own options can have. */
+  private static final class Mark {
+    static final String VALUE = UUID.randomUUID().toString();
   }
 }

@@ -26,6 +26,7 @@ import org.apache.paimon.types.RowType;
 /** A query of one of the {@link SampleTables}, and the rows that it must return. */
 final class Query {
   static final int SMALL_FILES = 1000;
+  private static final long CUSTOMERS_IN_A_PERCENT = 10_000;
 
   final String name;
   final String table;
@@ -89,6 +90,16 @@ final class Query {
             p -> p.equal(0, id),
             rows,
             i -> i == id ? SampleRows.wide(i, 0) : null));
+    queries.add(
+        new Query(
+            "wide, 1% with no index",
+            "wide",
+            p -> p.lessThan(1, CUSTOMERS_IN_A_PERCENT),
+            rows,
+            i ->
+                SampleRows.wide(i, 0).getLong(1) < CUSTOMERS_IN_A_PERCENT
+                    ? SampleRows.wide(i, 0)
+                    : null));
     int small = SMALL_FILES * rowsPerSmallFile(rows);
     queries.add(
         new Query("small files, full scan", "scattered", null, small, i -> SampleRows.wide(i, 0)));

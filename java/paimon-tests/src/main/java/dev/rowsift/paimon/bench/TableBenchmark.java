@@ -29,16 +29,20 @@ public final class TableBenchmark {
     STOCK("stock", false, 0),
     SWITCH("the switch", true, 1),
     TWO_THREADS("the switch, 2 threads", true, 2),
+    WARM("the switch, warm cache", true, 1, "-Drowsift.cache-size=1gb"),
+    UNPUSHED("the switch, no pushdown", true, 1, "-Drowsift.push-filters=never"),
     DROP_IN("drop-in", false, 1);
 
     final String title;
     final boolean wrapped;
     final int threads;
+    final String[] flags;
 
-    Side(String title, boolean wrapped, int threads) {
+    Side(String title, boolean wrapped, int threads, String... flags) {
       this.title = title;
       this.wrapped = wrapped;
       this.threads = threads;
+      this.flags = flags;
     }
   }
 
@@ -60,6 +64,7 @@ public final class TableBenchmark {
       for (Side side : Side.values()) {
         for (String line :
             jvm(side.threads)
+                .flags(side.flags)
                 .run(0, QueryTimer.class, "" + directory, "" + rows, ".*", "" + side.wrapped)) {
           String[] cells = line.split(QueryTimer.SEPARATOR);
           if (!expected.containsKey(cells[0])) {
