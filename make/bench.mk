@@ -1,6 +1,7 @@
 # The benchmarks and their inputs. docs/benchmarks.md says what each measures.
 
-BENCHES := bench-ranges bench-java bench-parquet bench-engines bench-paimon bench-paimon-loops bench-spark
+BENCHES := bench-ranges bench-java bench-parquet bench-engines bench-lookups bench-filters \
+	bench-paimon bench-paimon-loops bench-spark
 
 # Narrows the Parquet benchmarks, as in `make bench-parquet CASES='wide zstd /1%,/90%'`.
 CASES ?=
@@ -13,7 +14,7 @@ PAIMON_FILES := $(BUILD)/paimon-files
 PARQUET_INPUTS := $(BUILD)/parquet-bench
 RUST_BENCH := $(CARGO) run --locked --release --package rowsift-bench --bin
 
-.PHONY: bench $(BENCHES) paimon-files parquet-inputs parquet-chart
+.PHONY: bench $(BENCHES) paimon-files parquet-inputs lineitem parquet-chart
 
 bench: test-tools $(BENCHES)
 
@@ -25,6 +26,9 @@ paimon-files:
 parquet-inputs: python-env paimon-files
 	$(PYTHON) bench/python/write_inputs.py $(PARQUET_INPUTS)
 	ln -f $(PAIMON_FILES)/*.parquet $(PARQUET_INPUTS)
+
+lineitem: python-env
+	$(PYTHON) bench/python/lineitem.py $(BUILD)/lineitem
 
 bench-ranges:
 	$(RUST_BENCH) ranges
@@ -41,7 +45,16 @@ bench-parquet: parquet-inputs
 bench-engines: native parquet-inputs
 	$(NATIVE_PYTHON) bench/python/engines.py $(PARQUET_INPUTS) $(CASES)
 
-# Draws what the two benchmarks last recorded.
+bench-lookups: native lineitem
+	$(NATIVE_PYTHON) bench/python/lookups.py $(BUILD)/lineitem $(CASES)
+
+# The second run has glibc keep freed memory, as the allocators that the peers bundle do.
+bench-filters: native lineitem
+	$(NATIVE_PYTHON) bench/python/filters.py $(BUILD)/lineitem $(CASES)
+	MALLOC_TRIM_THRESHOLD_=2000000000 MALLOC_MMAP_THRESHOLD_=33554432 \
+		$(NATIVE_PYTHON) bench/python/filters.py $(BUILD)/lineitem $(CASES)
+
+# Draws what the Parquet and engine benchmarks last recorded.
 parquet-chart: python-env
 	$(PYTHON) bench/python/chart.py $(PARQUET_INPUTS) docs/benchmarks/parquet.svg
 

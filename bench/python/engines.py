@@ -5,14 +5,10 @@ Each engine tries several ways to read the rows, and its fastest is timed. Every
 usage: engines.py DIRECTORY [FILTER...]
 """
 
-import os
-
-# Polars reads this when it is imported.
-os.environ["POLARS_MAX_THREADS"] = "1"
+from timing import is_wanted, milliseconds  # isort: skip
 
 import statistics
 import sys
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -52,8 +48,8 @@ class Case:
 
 def rowsift_ways(case: Case) -> Ways:
     def stream() -> pa.Table:
-        with Reader(case.path, case.positions, verify_checksums=False) as reader:
-            return reader.into_stream().read_all()
+        with Reader.of(case.path, case.positions, verify_checksums=False) as reader:
+            return reader.read_all()
 
     return {"stream": stream}
 
@@ -127,12 +123,6 @@ ENGINES = {
 }
 
 
-def milliseconds(read: Callable[[], Any]) -> float:
-    start = time.perf_counter()
-    read()
-    return (time.perf_counter() - start) * 1e3
-
-
 def measure(case: Case, whole: pa.Table) -> dict[str, tuple[str, float]]:
     """Each engine's best way, and its median time."""
     expected, best = whole.take(case.indices), {}
@@ -160,7 +150,7 @@ def main(directory: Path, filters: list[str]) -> None:
     print("|---" * (len(ENGINES) + 2) + "|")
     for file, shape in ((file, shape) for file in FILES for shape in SHAPES):
         name, path = f"engines/{file}/{shape}", directory / f"{file}.parquet"
-        if not all(any(word in name for word in words.split(",")) for words in filters):
+        if not is_wanted(name, filters):
             continue
         results = measure(Case(path, directory / f"{shape}.positions"), pq.read_table(path))
         (_, ours), *others = results.values()

@@ -7,7 +7,7 @@ import ctypes
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from ctypes import byref, c_bool, c_char_p, c_size_t, c_uint32, c_uint64, c_void_p
+from ctypes import byref, c_char_p, c_size_t, c_uint32, c_uint64, c_void_p
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,9 @@ LIBRARY = ctypes.CDLL(os.environ["ROWSIFT_LIBRARY"])
 LIBRARY.rowsift_live_bytes.restype = c_size_t
 INT96_MICROS = 1
 OK, IO = 0, 4
+CACHE_HITS, CACHE_MISSES, CACHE_BYTES = range(3)
+PEAK_MEMORY = 7
+USUAL: dict[str, object] = {"int96": INT96_MICROS, "verify_checksums": True}
 
 # Room for Arrow's structs, whose fields only pyarrow reads.
 ArrowSchema, ArrowArray, ArrowArrayStream = (c_void_p * words for words in (9, 10, 5))
@@ -50,8 +53,8 @@ class Request(ctypes.Structure):
     _fields_ = (("offset", c_uint64), ("len", c_size_t), ("buffer", c_void_p))
 
 
-def read_source(descriptor: int, requests: Any, count: int, error: int) -> int:
-    for request in requests[:count]:
+def read_source(descriptor: int, requests: Any, length: int, error: int) -> int:
+    for request in requests[:length]:
         stored = os.pread(descriptor, request.len, request.offset)
         if len(stored) < request.len:
             return IO
@@ -70,40 +73,74 @@ def open_source(stack: ExitStack, path: Path) -> c_void_p:
     return make(stack, "parquet_file", "open_source", *source, *CALLBACKS, *no_footer)
 
 
-class Reader:
-    """Reads the rows at `positions`. Use it in a `with` block."""
+def open_file(stack: ExitStack, path: Path, from_source: bool = False) -> c_void_p:
+    if from_source:
+        return open_source(stack, path)
+    return make(stack, "parquet_file", "open_path", os.fsencode(path))
 
-    def __init__(
-        self,
+
+def make_options(stack: ExitStack, columns: Sequence[str] = (), **settings: object) -> c_void_p:
+    """Each of `settings` is a setter's name, and its argument: a size, a flag or a handle."""
+    options = make(stack, "parquet_options", "new")
+    for name, value in settings.items():
+        argument = c_size_t(value) if type(value) is int else value
+        call(f"parquet_options_set_{name}", options, argument)
+    for column in columns:
+        call("parquet_options_add_column", options, byref(c_char_p(column.encode())), c_size_t(1))
+    return options
+
+
+def count(kind: str, handle: c_void_p, counter: int) -> int:
+    value = c_uint64()
+    call(f"{kind}_counter", handle, c_uint32(counter), byref(value))
+    return value.value
+
+
+def make_selection(stack: ExitStack, positions: npt.ArrayLike) -> c_void_p:
+    rows = np.ascontiguousarray(positions, np.uint64)
+    array = c_void_p(rows.ctypes.data), c_size_t(len(rows))
+    return make(stack, "selection", "from_positions", *array)
+
+
+def positions_of(selection: c_void_p) -> npt.NDArray[np.uint64]:
+    cardinality = c_uint64()
+    call("selection_cardinality", selection, byref(cardinality))
+    rows = np.empty(cardinality.value + 1, np.uint64)
+    with ExitStack() as stack:
+        reader = make(stack, "selection_reader", "open", selection)
+        array = c_void_p(rows.ctypes.data), c_size_t(len(rows))
+        call("selection_reader_next", reader, *array, byref(c_size_t()))
+    return rows[:-1]
+
+
+class Reader:
+    """Use it in a `with` block."""
+
+    def __init__(self, verb: str, *arguments: object) -> None:
+        self._handle = c_void_p()
+        call(f"parquet_reader_{verb}", *arguments, byref(self._handle))
+
+    @staticmethod
+    def of(
         path: Path,
         positions: npt.ArrayLike,
         columns: Sequence[str] = (),
-        batch_size: int = 8192,
-        verify_checksums: bool = True,
         from_source: bool = False,
-        threads: int = 1,
-        int96: int = INT96_MICROS,
-        memory_limit: int = 2 << 30,
-    ) -> None:
-        rows = np.ascontiguousarray(positions, np.uint64)
-        self._handle = c_void_p()
+        **settings: object,
+    ) -> "Reader":
+        """Reads the rows at ascending `positions`."""
         with ExitStack() as stack:
-            array = c_void_p(rows.ctypes.data), c_size_t(len(rows))
-            include = make(stack, "selection", "from_positions", *array)
-            if from_source:
-                file = open_source(stack, path)
-            else:
-                file = make(stack, "parquet_file", "open_path", os.fsencode(path))
-            options = make(stack, "parquet_options", "new")
-            call("parquet_options_set_batch_size", options, c_size_t(batch_size))
-            call("parquet_options_set_threads", options, c_size_t(threads))
-            call("parquet_options_set_int96", options, c_uint32(int96))
-            call("parquet_options_set_memory_limit", options, c_size_t(memory_limit))
-            call("parquet_options_set_verify_checksums", options, c_bool(verify_checksums))
-            for column in columns:
-                name = c_char_p(column.encode())
-                call("parquet_options_add_column", options, byref(name), c_size_t(1))
-            call("parquet_reader_open", file, include, None, options, byref(self._handle))
+            include, file = make_selection(stack, positions), open_file(stack, path, from_source)
+            options = make_options(stack, columns, **(USUAL | settings))
+            return Reader("open", file, include, None, options)
+
+    @staticmethod
+    def take(file: c_void_p, positions: npt.ArrayLike, options: c_void_p) -> "Reader":
+        rows = np.ascontiguousarray(positions, np.uint64)
+        return Reader("open_take", file, c_void_p(rows.ctypes.data), c_size_t(len(rows)), options)
+
+    def counter(self, counter: int) -> int:
+        return count("parquet_reader", self._handle, counter)
 
     def __enter__(self) -> "Reader":
         return self
@@ -130,3 +167,6 @@ class Reader:
         self._handle = c_void_p()
         call("parquet_reader_into_stream", handle, stream)
         return pa.RecordBatchReader._import_from_c(ctypes.addressof(stream))
+
+    def read_all(self) -> pa.Table:
+        return self.into_stream().read_all()

@@ -28,7 +28,7 @@ def take(path: Path, positions: range) -> pa.Table:
 
 def test_batches_equal_pyarrows_take_and_outlive_their_reader(path: Path) -> None:
     for positions in SELECTIONS:
-        with Reader(path, positions, batch_size=333) as reader:
+        with Reader.of(path, positions, batch_size=333) as reader:
             table = pa.Table.from_batches(reader.batches(), reader.schema())
         table.validate(full=True)
         assert table.equals(take(path, positions))
@@ -36,9 +36,9 @@ def test_batches_equal_pyarrows_take_and_outlive_their_reader(path: Path) -> Non
 
 def test_a_stream_goes_on_after_the_batches_already_read(path: Path) -> None:
     positions = range(3, ROWS, 7)
-    with Reader(path, positions, ["map", "int8"], batch_size=10) as reader:
+    with Reader.of(path, positions, ["map", "int8"], batch_size=10) as reader:
         next(reader.batches())
-        table = reader.into_stream().read_all()
+        table = reader.read_all()
     table.validate(full=True)
     assert table.equals(take(path, positions[10:]).select(["map", "int8"]))
 
@@ -46,8 +46,8 @@ def test_a_stream_goes_on_after_the_batches_already_read(path: Path) -> None:
 def test_memory_goes_back_when_pyarrow_lets_go(path: Path) -> None:
     gc.collect()
     before = live_bytes()
-    with Reader(path, range(ROWS)) as reader:
-        column = reader.into_stream().read_all().column("double")
+    with Reader.of(path, range(ROWS)) as reader:
+        column = reader.read_all().column("double")
     gc.collect()
     assert live_bytes() >= before + 8 * ROWS
     del column
@@ -59,20 +59,29 @@ def test_an_error_reaches_pyarrow_with_its_cause(tmp_path: Path) -> None:
     table = pa.table({"word": ["needle"]})
     pq.write_table(table, path, compression="none", write_page_checksum=True)
     path.write_bytes(path.read_bytes().replace(b"needle", b"noodle"))
-    with Reader(path, [0]) as reader, pytest.raises(RowsiftError, match="checksum"):
+    with Reader.of(path, [0]) as reader, pytest.raises(RowsiftError, match="checksum"):
         next(reader.batches())
-    with Reader(path, [0]) as reader, pytest.raises((pa.ArrowException, OSError), match="checksum"):
-        reader.into_stream().read_all()
+    with (
+        Reader.of(path, [0]) as reader,
+        pytest.raises((pa.ArrowException, OSError), match="checksum"),
+    ):
+        reader.read_all()
 
 
 def test_only_a_lack_of_memory_reaches_pyarrow_as_one(tmp_path: Path) -> None:
     path, nanoseconds = tmp_path / "late.parquet", 0
     year_9999 = pa.array([253_402_214_400_000_000], pa.timestamp("us"))
     pq.write_table(pa.table({"at": year_9999}), path, use_deprecated_int96_timestamps=True)
-    with Reader(path, [0], int96=nanoseconds) as reader, pytest.raises(ValueError, match="INT96"):
-        reader.into_stream().read_all()
-    with Reader(path, [0], memory_limit=100) as reader, pytest.raises(MemoryError, match="limit"):
-        reader.into_stream().read_all()
+    with (
+        Reader.of(path, [0], int96=nanoseconds) as reader,
+        pytest.raises(ValueError, match="INT96"),
+    ):
+        reader.read_all()
+    with (
+        Reader.of(path, [0], memory_limit=100) as reader,
+        pytest.raises(MemoryError, match="limit"),
+    ):
+        reader.read_all()
 
 
 def test_the_corpus_equals_pyarrows_take() -> None:
@@ -86,8 +95,8 @@ def test_the_corpus_equals_pyarrows_take() -> None:
     for path in paths:
         rows = pq.ParquetFile(path).read().num_rows
         for positions in (range(rows), range(1, rows, 3)):
-            with Reader(path, positions) as reader:
-                table = reader.into_stream().read_all()
+            with Reader.of(path, positions) as reader:
+                table = reader.read_all()
             table.validate(full=True)
             # repr() makes NaN equal to itself.
             assert repr(table.to_pylist()) == repr(take(path, positions).to_pylist()), path

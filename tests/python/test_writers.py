@@ -7,15 +7,19 @@ ignore an option cannot leave it checking the defaults twice.
 from pathlib import Path
 from typing import Any
 
-import duckdb
 import fastparquet  # type: ignore[import-untyped]
-import pandas as pd  # type: ignore[import-untyped]
-import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from rowsift_c import Reader
 from tables import ROWS, every_type, selections
+from writers import (
+    SMALL,
+    write_with_duckdb,
+    write_with_fastparquet,
+    write_with_polars,
+    write_with_pyarrow,
+)
 
 # A writer's name for a codec is pyarrow's in lower case. pyarrow calls LZ4_RAW "LZ4".
 CODECS = ["uncompressed", "snappy", "gzip", "brotli", "zstd", "lz4"]
@@ -45,22 +49,14 @@ def assert_reads_back(path: Path, written: pa.Table) -> None:
     for name, positions in selections(written.num_rows).items():
         expected = written.take(positions)
         for from_source, batch_size, threads in [(False, 8192, 1), (True, 333, 2)]:
-            with Reader(
+            with Reader.of(
                 path, positions, batch_size=batch_size, from_source=from_source, threads=threads
             ) as reader:
-                table = reader.into_stream().read_all()
+                table = reader.read_all()
             table.validate(full=True)
             assert table.column_names == written.column_names
             wrong = [one for one in table.column_names if not table[one].equals(expected[one])]
             assert not wrong, f"under {name!r}, from a {'source' if from_source else 'path'}"
-
-
-def write_with_pyarrow(path: Path, **options: Any) -> pa.Table:
-    pq.write_table(every_type(), path, **options)
-    return every_type()
-
-
-SMALL: dict[str, Any] = {"row_group_size": 2500, "data_page_size": 512, "write_batch_size": 100}
 
 
 @pytest.mark.parametrize(
@@ -126,15 +122,6 @@ def test_pyarrows_int96(path: Path, dictionary: bool) -> None:
     assert_reads_back(path, written)
 
 
-def write_with_duckdb(path: Path, *options: str, copies: int = 1) -> pa.Table:
-    table = every_type().drop_columns(["null", "half", "fixed", "vast"])
-    table = pa.concat_tables([table] * copies)
-    with duckdb.connect(config={"threads": 1}) as database:
-        database.register("written", table)
-        database.execute(f"COPY written TO '{path}' ({', '.join(['FORMAT parquet', *options])})")
-    return table
-
-
 def test_duckdbs_defaults(path: Path) -> None:
     assert_reads_back(path, write_with_duckdb(path))
 
@@ -158,12 +145,6 @@ def test_duckdbs_small_row_groups_with_no_dictionary(path: Path, version: str) -
     assert_reads_back(path, written)
 
 
-def write_with_polars(path: Path, **options: Any) -> pa.Table:
-    table = every_type().drop_columns(["fixed", "vast", "time"])
-    pl.DataFrame(table).write_parquet(path, **options)
-    return table
-
-
 def test_the_defaults_of_polars(path: Path) -> None:
     written = write_with_polars(path)
     assert all(chunk.has_offset_index for chunk in chunks(path))
@@ -178,20 +159,6 @@ def test_the_codecs_of_polars_with_small_pages(path: Path, codec: str, statistic
     assert codecs(path) == {codec}
     assert pq.read_metadata(path).num_row_groups > 1
     assert_reads_back(path, written)
-
-
-def write_with_fastparquet(path: Path, **options: Any) -> pa.Table:
-    """fastparquet writes flat columns only, and a dictionary only for a categorical one."""
-    nullable = {"absent": "Int32", "bool": "boolean", "int8": "Int8", "uint16": "UInt16"}
-    nullable |= {"int32": "Int32", "uint32": "UInt32", "int64": "Int64", "uint64": "UInt64"}
-    kinds = {"id": "int64", "float": "float32", "double": "float64", "instant": "datetime64[us]"}
-    kinds |= {"unique": "object", "binary": "object", "string": "category", **nullable}
-    table = every_type().select(list(kinds))
-    columns = {name: pd.Series(table[name].to_pylist(), dtype=kind) for name, kind in kinds.items()}
-    if options.get("times") == "int96":
-        columns["instant"] = columns["instant"].astype("datetime64[ns]")
-    fastparquet.write(str(path), pd.DataFrame(columns), **options)
-    return table
 
 
 def test_fastparquets_defaults(path: Path) -> None:
