@@ -48,5 +48,10 @@
       <property name="max" value="8"/>
       <property name="ignoreOverriddenMethods" value="true"/>
     </module>
+    <!-- A native takes each handle as an argument of its own, which Rust then gives its type. -->
+    <module name="SuppressionXpathSingleFilter">
+      <property name="checks" value="ParameterNumber"/>
+      <property name="query" value="//METHOD_DEF[MODIFIERS/LITERAL_NATIVE]/IDENT"/>
+    </module>
   </module>
 </module>

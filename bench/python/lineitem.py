@@ -1,6 +1,7 @@
 """Writes the inputs of the lookup and filter benchmarks. Present files are kept.
 
-They are TPC-H lineitem at scale 1 and a table of embeddings, as each writer stores them by default.
+They are TPC-H lineitem at scale 1 and a table of embeddings, as each writer stores them by default,
+and lineitem as it is best stored for lookups.
 
 usage: lineitem.py DIRECTORY
 """
@@ -47,10 +48,18 @@ WRITE: dict[str, Callable[[pa.Table, Path], object]] = {
 }
 
 
+def write_for_lookups(table: pa.Table, path: Path) -> None:
+    """The settings that docs/lookups.md recommends."""
+    few = [name for name in table.column_names if len(table[name].unique()) < 1000]
+    small = {"data_page_size": 8192, "write_batch_size": 128}
+    pq.write_table(table, path, write_page_index=True, use_dictionary=few, **small)
+
+
 def main(directory: Path) -> None:
     directory.mkdir(parents=True, exist_ok=True)
-    for name, table in (("lineitem", lineitem), ("vectors", vectors)):
-        for kind, write in WRITE.items():
+    tuned = {"tuned.parquet": write_for_lookups}
+    for name, table, kinds in (("lineitem", lineitem, WRITE | tuned), ("vectors", vectors, WRITE)):
+        for kind, write in kinds.items():
             path = directory / f"{name}-{kind}"
             if not path.exists():
                 unfinished = path.with_suffix(".partial")

@@ -99,6 +99,8 @@ def main(directory: Path, filters: list[str]) -> None:
                 leads += measure(directory / f"{name}.parquet", own, sizes)
         if leads:
             print_row(table, "geometric mean", "", "", "", statistics.geometric_mean(leads), "")
+    if sizes := [size for size in SIZES if is_wanted(f"lineitem-tuned/{size}/", filters)]:
+        measure(directory / "lineitem-tuned.parquet", directory / "lineitem-own.lance", sizes)
 
 
 if __name__ == "__main__":

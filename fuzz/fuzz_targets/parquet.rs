@@ -67,7 +67,7 @@ fn select(
     let literals = [
         Literal::from(i64::from(choices[1].cast_signed())),
         Literal::Bytes(&choices[1..usize::from(choices[2] % 4).max(1)]),
-        Literal::from(choices[1] % 2 == 0),
+        Literal::from(choices[1] > 127),
     ];
     let mut schema = file.schema()?;
     // SAFETY: `schema` is a live `ArrowSchema`, which `from_raw` leaves released.

@@ -1,6 +1,6 @@
 //! The row groups after the one that is being read, whose pages may share its trips to the source.
 //!
-//! Each is fetched whole or not at all, so looking ahead never adds a request.
+//! Each is fetched whole or not at all, so looking ahead never splits its requests between rounds.
 
 use std::collections::VecDeque;
 use std::ops::Range;

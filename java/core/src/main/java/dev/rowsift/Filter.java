@@ -18,9 +18,9 @@ import java.util.List;
  */
 public final class Filter {
   // src/jni/filter.rs knows these numbers.
-  private static final byte[] NOT = {100};
-  private static final byte[] AND = {101};
-  private static final byte[] OR = {102};
+  private static final byte NOT = 100;
+  private static final byte AND = 101;
+  private static final byte OR = 102;
   private static final long MOST_PARTS = 2_000_000;
   private static final long MOST_BYTES = 256 << 20;
 
@@ -92,19 +92,19 @@ public final class Filter {
    * Returns a filter that is true where both are. {@code other} is tested only for the rows left.
    */
   public Filter and(Filter other) {
-    return new Filter(AND, 1, this, other);
+    return new Filter(new byte[] {AND}, 1, this, other);
   }
 
   /**
    * Returns a filter that is true where either is. {@code other} is tested only for the rows left.
    */
   public Filter or(Filter other) {
-    return new Filter(OR, 1, this, other);
+    return new Filter(new byte[] {OR}, 1, this, other);
   }
 
   /** Returns a filter that is true where this is false, and unknown where this is unknown. */
   public Filter not() {
-    return new Filter(NOT, 1, this);
+    return new Filter(new byte[] {NOT}, 1, this);
   }
 
   /** Each operator after its operands. It is written from the end, with no recursion. */

@@ -56,7 +56,9 @@ final class FirstUse {
         Handle.class,
         Handle.Kind.class,
         Int96.class,
+        Op.class,
         PhysicalType.class,
+        Precision.class,
         SelectionReader.class,
         // javac keeps the table of a switch over an enum in a class of its own.
         Class.forName(BatchStorage.class.getName() + "$1"));

@@ -25,7 +25,8 @@ class LookupTest {
   void everyTypeComesInTheCallersOrder() throws IOException {
     List<String> lines = Files.readAllLines(Inputs.file("types.txt"));
     long[] positions = new Random(1).longs(3000, 0, lines.size()).toArray();
-    List<String> expected = LongStream.of(positions).mapToObj(n -> lines.get((int) n)).collect(Collectors.toList());
+    List<String> expected =
+        LongStream.of(positions).mapToObj(n -> lines.get((int) n)).collect(Collectors.toList());
     try (ParquetFile file = ParquetFile.open(Inputs.file("types.parquet"))) {
       for (boolean dictionaries : new boolean[] {false, true}) {
         ParquetOptions options = new ParquetOptions().batchSize(77).dictionaries(dictionaries);
@@ -37,8 +38,12 @@ class LookupTest {
   @Test
   void aPositionThatTheFileLacksIsNamed() throws IOException {
     try (ParquetFile file = ParquetFile.open(Inputs.rows())) {
-      assertFails(IllegalArgumentException.class, "100000", () -> file.take(new long[] {100_000}, new ParquetOptions()));
-      assertThrows(IllegalArgumentException.class, () -> file.take(new long[] {-1}, new ParquetOptions()));
+      assertFails(
+          IllegalArgumentException.class,
+          "100000",
+          () -> file.take(new long[] {100_000}, new ParquetOptions()));
+      assertThrows(
+          IllegalArgumentException.class, () -> file.take(new long[] {-1}, new ParquetOptions()));
     }
   }
 
@@ -50,7 +55,8 @@ class LookupTest {
     for (int turn = 0; turn < misses.length; turn++) {
       try (ParquetFile opened = ParquetFile.open(Inputs.rows());
           ParquetFile file = opened.withIdentity("rows.parquet, version 1".getBytes(UTF_8))) {
-        assertEquals(Values.expectedRows(LongStream.of(RANKED)), Values.drain(file.take(RANKED, options)));
+        assertEquals(
+            Values.expectedRows(LongStream.of(RANKED)), Values.drain(file.take(RANKED, options)));
       }
       misses[turn] = cache.misses();
     }

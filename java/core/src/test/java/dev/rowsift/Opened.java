@@ -15,6 +15,7 @@ final class Opened implements AutoCloseable {
   private final ByteSource source;
   private final Selection selection = Selection.fromRanges(0, 150);
   private final SelectionReader positions = selection.reader();
+  private final Cache cache = new Cache(1 << 20);
   private final ParquetFile file;
   private final ParquetReader rows;
 
@@ -29,7 +30,11 @@ final class Opened implements AutoCloseable {
     List<Method> calls = new ArrayList<>();
     for (Class<?> type :
         Arrays.asList(
-            Selection.class, SelectionReader.class, ParquetFile.class, ParquetReader.class)) {
+            Selection.class,
+            SelectionReader.class,
+            ParquetFile.class,
+            ParquetReader.class,
+            Cache.class)) {
       for (Method method : type.getDeclaredMethods()) {
         int modifiers = method.getModifiers();
         if (Modifier.isPublic(modifiers)
@@ -65,10 +70,14 @@ final class Opened implements AutoCloseable {
       file,
       rows,
       source,
-      new ParquetOptions(),
+      new ParquetOptions().cache(cache),
       new long[8],
       new int[8],
+      new byte[8],
       "key",
+      Filter.test("id", Op.LT, Literal.of(120)),
+      Precision.EXACT,
+      cache,
       BitmapFormat.ROARING32,
       Counter.ROWS,
       (LongFunction<?>) address -> null,
@@ -83,5 +92,6 @@ final class Opened implements AutoCloseable {
     file.close();
     rows.close();
     positions.close();
+    cache.close();
   }
 }

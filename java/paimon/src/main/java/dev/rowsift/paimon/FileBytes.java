@@ -42,6 +42,7 @@ final class FileBytes implements ByteSource, Closeable {
   private static final int REMOTE_CHUNK = 8 << 20;
 
   private static final int REMOTE_MERGE_GAP = 1 << 20;
+  private static final int GAP_CHUNK = 64 << 10;
   private static final long VECTORED_TIMEOUT_SECONDS = 300;
   private static final byte[] EMPTY = {};
   private static final PrivateField CHANNEL = new PrivateField("channel");
@@ -56,6 +57,9 @@ final class FileBytes implements ByteSource, Closeable {
 
   /** A read from here on extends the tail. */
   private long tailFloor;
+
+  /** The most unwanted bytes that are read between two requests, in place of a seek. */
+  private int widestGap;
 
   private FileBytes(SeekableInputStream stream, long size) {
     this.stream = stream;
@@ -126,7 +130,8 @@ final class FileBytes implements ByteSource, Closeable {
     // With threads, a reader fetches half of its read-ahead at a time.
     options.readAhead(threads > 1 ? 2 * group : group);
     // A vectored stream merges by its own measure.
-    options.mergeGap(pruned || stream instanceof VectoredReadable ? 0 : REMOTE_MERGE_GAP);
+    widestGap = pruned || stream instanceof VectoredReadable ? 0 : REMOTE_MERGE_GAP;
+    options.mergeGap(widestGap);
   }
 
   @Override
@@ -170,13 +175,20 @@ final class FileBytes implements ByteSource, Closeable {
   }
 
   private void readInTurn(List<ReadRequest> requests) throws IOException {
-    int longest = 0;
+    int longest = requests.size() > 1 ? Math.min(widestGap, GAP_CHUNK) : 0;
     for (ReadRequest request : requests) {
       longest = Math.max(longest, request.length());
     }
     byte[] chunk = new byte[Math.min(longest, REMOTE_CHUNK)];
+    long end = -1;
     for (ReadRequest request : requests) {
-      long end = request.offset() + request.length();
+      // The reader joins only the gaps that its read-ahead has room for. These take none.
+      for (long at = end;
+          end >= 0 && at < request.offset() && request.offset() - end <= widestGap;
+          at += chunk.length) {
+        fetch(at, chunk, 0, (int) Math.min(request.offset() - at, chunk.length));
+      }
+      end = request.offset() + request.length();
       while (request.remaining() > 0) {
         int count = Math.min(request.remaining(), chunk.length);
         fetch(end - request.remaining(), chunk, 0, count);
