@@ -48,11 +48,8 @@ bench-engines: native parquet-inputs
 bench-lookups: native lineitem
 	$(NATIVE_PYTHON) bench/python/lookups.py $(BUILD)/lineitem $(CASES)
 
-# The second run has glibc keep freed memory, as the allocators that the peers bundle do.
 bench-filters: native lineitem
 	$(NATIVE_PYTHON) bench/python/filters.py $(BUILD)/lineitem $(CASES)
-	MALLOC_TRIM_THRESHOLD_=2000000000 MALLOC_MMAP_THRESHOLD_=33554432 \
-		$(NATIVE_PYTHON) bench/python/filters.py $(BUILD)/lineitem $(CASES)
 
 # Draws what the Parquet and engine benchmarks last recorded.
 parquet-chart: python-env

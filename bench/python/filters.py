@@ -16,6 +16,7 @@ from ctypes import c_size_t
 from datetime import date
 from decimal import Decimal
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,7 @@ from lineitem import WRITERS
 from predicates import Combine, Compare, Predicate, select, sql_literal
 from rowsift_c import Reader, make, make_options, open_file
 
-ROUNDS = 7
+TURNS = 3
 Q6 = Combine(
     "and",
     (
@@ -96,6 +97,11 @@ def least_of_three(read: Read) -> float:
     return min(milliseconds(read) for _ in range(3))
 
 
+def turn(read: Read) -> list[float]:
+    """The first two runs are not timed: they fault in the memory that another engine gave back."""
+    return [milliseconds(read) for _ in range(5)][2:]
+
+
 def measure(path: Path, name: str) -> float:
     """Prints a row, and returns how many times faster than the faster peer rowsift is."""
     best = [min(reads, key=least_of_three) for reads in ways(path, *QUERIES[name]).values()]
@@ -104,8 +110,8 @@ def measure(path: Path, name: str) -> float:
         sys.exit(f"the engines disagree on {name} of {path}")
     rows = len(ours)
     del ours, others
-    rounds = [[milliseconds(read) for read in best] for _ in range(ROUNDS)]
-    times: list[float] = [statistics.median(each) for each in zip(*rounds, strict=True)]
+    turns = [[turn(read) for read in best] for _ in range(TURNS)]
+    times: list[float] = [statistics.median(chain(*each)) for each in zip(*turns, strict=True)]
     lead = min(times[1:]) / times[0]
     print_row(name, path.stem.removeprefix("lineitem-"), f"{rows:,}", *times, lead)
     return lead
