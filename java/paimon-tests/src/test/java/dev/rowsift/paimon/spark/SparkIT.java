@@ -54,7 +54,12 @@ class SparkIT {
         + " 'bucket' = '1', 'deletion-vectors.enabled' = 'true')",
     "INSERT INTO keyed SELECT id, note FROM t",
     "UPDATE keyed SET note = 'changed' WHERE id % 20 = 3",
-    "DELETE FROM keyed WHERE id % 50 = 7"
+    "DELETE FROM keyed WHERE id % 50 = 7",
+    // These rewrite whole files, whose other rows a pushed filter must not drop.
+    "CREATE TABLE rewritten (id BIGINT, score INT, note STRING)",
+    "INSERT INTO rewritten SELECT id, score, note FROM t",
+    "UPDATE rewritten SET note = 'changed' WHERE score < 30",
+    "DELETE FROM rewritten WHERE score = 500"
   };
 
   private static final String[] NATIVE_QUERIES = {
@@ -66,7 +71,10 @@ class SparkIT {
     "SELECT id, note FROM groups VERSION AS OF 'whole' WHERE kind IN (3, 7) AND id > 59000",
     "SELECT rowkind, id FROM `keyed$audit_log`",
     "SELECT id, __paimon_row_index >= 0 FROM keyed WHERE id < 5000",
-    "SELECT * FROM keyed"
+    "SELECT * FROM keyed",
+    "SELECT * FROM keyed WHERE note = 'changed'",
+    "SELECT * FROM rewritten",
+    "SELECT id FROM rewritten WHERE score BETWEEN 20 AND 40 AND note LIKE 'note 1%'"
   };
 
   private static final String[] EXTRACTIONS = {
@@ -92,10 +100,15 @@ class SparkIT {
     SparkSession spark =
         (withJar ? builder.config(arguments[2], arguments[3]) : builder).getOrCreate();
     try {
+      spark.sql("SET `spark.paimon.rowsift.push-filters`=always");
+      spark.sql("SET `spark.paimon.rowsift.cache-size`=32mb");
       if (isNew) {
         Arrays.stream(TABLES).forEach(spark::sql);
       }
       spark.sql("SET spark.paimon.rowsift.mode=required");
+      answer(spark, NATIVE_QUERIES);
+      spark.sql("SET `spark.paimon.rowsift.push-filters`=executed");
+      spark.sql("SET `spark.paimon.rowsift.cache-size`=0");
       answer(spark, NATIVE_QUERIES);
       spark.sql("SET spark.paimon.rowsift.mode=on");
       answer(spark, EXTRACTIONS);
@@ -134,7 +147,7 @@ class SparkIT {
     jar = Jvm.home(RowsiftPaimon.class);
     install(Paths.get(System.getenv("SPARK_HOME")), jar);
     stock = lines(driver().run(0, SparkIT.class, directory + "/stock", "filesystem"), ANSWER);
-    assertEquals(2 * NATIVE_QUERIES.length + EXTRACTIONS.length, stock.size());
+    assertEquals(3 * NATIVE_QUERIES.length + EXTRACTIONS.length, stock.size());
   }
 
   @Test
