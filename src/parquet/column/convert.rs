@@ -8,8 +8,8 @@ use crate::columnar::{DataType, Physical, TimeUnit};
 use crate::error::{Error, Result};
 use crate::parquet::leaf::Leaf;
 
-const JULIAN_DAY_OF_1970: i64 = 2_440_588;
-const NANOS_PER_DAY: i64 = 86_400_000_000_000;
+pub(crate) const JULIAN_DAY_OF_1970: i64 = 2_440_588;
+pub(crate) const NANOS_PER_DAY: i64 = 86_400_000_000_000;
 
 /// `slots` counts the nulls that will join the values, so that a new buffer has room for them.
 pub(super) fn convert(leaf: &Leaf, dense: &mut Dense, slots: usize) -> Result<()> {
@@ -114,7 +114,11 @@ fn from_words<const W: usize>(data: &[u8], width: usize, out: &mut [[u8; W]]) ->
 
 /// The two's complement number in the `len` bytes that end at `end`.
 #[inline(always)]
-fn from_big_endian<const W: usize>(data: &[u8], end: usize, len: usize) -> Result<[u8; W]> {
+pub(crate) fn from_big_endian<const W: usize>(
+    data: &[u8],
+    end: usize,
+    len: usize,
+) -> Result<[u8; W]> {
     if (1..=8).contains(&len)
         && let Some(&last) = data[..end].last_chunk::<8>()
     {

@@ -16,6 +16,7 @@ mod select;
 mod sharing;
 
 pub(super) use self::assemble::assemble;
+pub(super) use self::convert::{JULIAN_DAY_OF_1970, NANOS_PER_DAY, from_big_endian};
 pub(super) use self::decoder::{ColumnDecoder, Window};
 pub(super) use self::finish::Finished;
 pub(super) use self::indices::IndexCursor;

@@ -8,9 +8,7 @@ use half::f16;
 
 use super::key_set::{Cut, Key};
 use crate::columnar::{DataType, Physical};
-
-const JULIAN_DAY_OF_1970: i128 = 2_440_588;
-const NANOS_PER_DAY: i128 = 86_400_000_000_000;
+use crate::parquet::column::{JULIAN_DAY_OF_1970, NANOS_PER_DAY, from_big_endian};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Coding {
@@ -104,11 +102,13 @@ impl Coding {
             Self::Float(float) => float.ordinal(word(float.0 as usize / 8)?).into(),
             Self::Int96 => {
                 let (time, day) = stored.split_first_chunk()?;
-                let days =
-                    i128::from(i32::from_le_bytes(day.try_into().ok()?)) - JULIAN_DAY_OF_1970;
-                days * NANOS_PER_DAY + i128::from(i64::from_le_bytes(*time))
+                let days = i64::from(i32::from_le_bytes(day.try_into().ok()?)) - JULIAN_DAY_OF_1970;
+                i128::from(days) * i128::from(NANOS_PER_DAY) + i128::from(i64::from_le_bytes(*time))
             }
-            Self::BigEndian => return from_big_endian(stored),
+            Self::BigEndian => {
+                let wide = from_big_endian(stored, stored.len(), stored.len());
+                return wide.ok().map(i256::from_le_bytes);
+            }
             Self::Opaque | Self::Bytes => return None,
         }))
     }
@@ -124,16 +124,6 @@ impl Coding {
         };
         Some(word.to_le_bytes()[..width].into())
     }
-}
-
-fn from_big_endian(stored: &[u8]) -> Option<i256> {
-    let (excess, digits) = stored.split_at(stored.len().saturating_sub(32));
-    let sign = digits
-        .first()
-        .map_or(0, |&top| (top.cast_signed() >> 7).cast_unsigned());
-    let mut wide = [sign; 32];
-    wide[32 - digits.len()..].copy_from_slice(digits);
-    (excess.iter().all(|&byte| byte == sign)).then(|| i256::from_be_bytes(wide))
 }
 
 #[inline]

@@ -109,7 +109,7 @@ impl<'a> Matcher<'a> {
     #[inline(always)]
     pub(super) fn passes(&self, stored: &[u8]) -> Result<bool> {
         if let Some(only) = self.only {
-            return Ok((stored == only) ^ self.keys.starts_inside);
+            return Ok(is_same(stored, only) ^ self.keys.starts_inside);
         } else if self.coding == Coding::Bytes {
             return Ok(self.keys.contains(stored));
         }
@@ -140,12 +140,6 @@ impl<'a> Matcher<'a> {
             Plain::Fixed(values) => {
                 for (flag, index) in flags.iter_mut().zip(indices) {
                     *flag = self.passes(&values[index * width..][..width])?.into();
-                }
-            }
-            Plain::Spans(spans) if self.only.is_some() => {
-                let (only, is_negated) = (self.only.unwrap_or_default(), self.keys.starts_inside);
-                for (flag, index) in flags.iter_mut().zip(indices) {
-                    *flag = (is_same(spans.get(index), only) ^ is_negated).into();
                 }
             }
             Plain::Spans(spans) => {
