@@ -183,10 +183,8 @@ final class FileBytes implements ByteSource, Closeable {
     long end = -1;
     for (ReadRequest request : requests) {
       // The reader joins only the gaps that its read-ahead has room for. These take none.
-      for (long at = end;
-          end >= 0 && at < request.offset() && request.offset() - end <= widestGap;
-          at += chunk.length) {
-        fetch(at, chunk, 0, (int) Math.min(request.offset() - at, chunk.length));
+      if (end >= 0 && request.offset() - end <= widestGap) {
+        discard(end, request.offset(), chunk);
       }
       end = request.offset() + request.length();
       while (request.remaining() > 0) {
@@ -194,6 +192,12 @@ final class FileBytes implements ByteSource, Closeable {
         fetch(end - request.remaining(), chunk, 0, count);
         request.put(chunk, 0, count);
       }
+    }
+  }
+
+  private void discard(long from, long to, byte[] chunk) throws IOException {
+    for (long at = from; at < to; at += chunk.length) {
+      fetch(at, chunk, 0, (int) Math.min(to - at, chunk.length));
     }
   }
 
